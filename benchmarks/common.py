@@ -1,0 +1,26 @@
+"""What the benchmarks share: reading the data, and scoring with the reference ROUGE."""
+
+import gzip
+import json
+from statistics import fmean
+
+from esr.text.segment import split_sentences
+
+
+def read_rows(path, limit=None):
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file][:limit]
+
+
+def sentences(text):
+    return [text[start:end] for start, end in split_sentences(text)]
+
+
+def rouge(summaries, references):
+    """Stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum F1 in points, by rouge-score."""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    kinds = ["rouge1", "rouge2", "rougeLsum"]
+    scorer = RougeScorer(kinds, use_stemmer=True)
+    scores = [scorer.score(wanted, "\n".join(sentences(given))) for given, wanted in zip(summaries, references)]
+    return [100 * fmean(score[kind].fmeasure for score in scores) for kind in kinds]

@@ -1,0 +1,45 @@
+"""The `esr` program: its commands, and how errors become exit statuses."""
+
+import logging
+import os
+import sys
+
+from typer import Typer
+
+from esr.cli import commands, training
+from esr.cli.output import printable
+from esr.errors import EsrError
+from esr.progress import log
+
+app = Typer(
+    help="The summarizer whose work you can check. Add --debug to any command for tracebacks, --quiet for no progress.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(commands.app)
+app.add_typer(training.app)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"esr: {printable(' '.join(record.getMessage().splitlines()))}"
+
+
+def main() -> None:
+    arguments = [argument for argument in sys.argv[1:] if argument not in ("--debug", "--quiet")]
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.WARNING if "--quiet" in sys.argv else logging.INFO)
+    try:
+        app(arguments, prog_name="esr")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        expected = isinstance(error, EsrError | OSError)
+        log.error("%s", error if expected else f"{type(error).__name__}: {error}. --debug shows the traceback.")
+        sys.exit(2)

@@ -1,0 +1,84 @@
+"""The extract stage: parse, run every extractor, refine, and number the facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from esr.protocols import Extractor, Parser, Refiner
+from esr.record import Fact, Part, Qualifier, Span
+from esr.text.segment import bodies, quotations, speakers
+from esr.tree import Document
+
+WHOLE_SENTENCE = "sentence"
+# The sentence is certainly true to itself, but it is no triple: it ranks below every real one.
+_WHOLE_SENTENCE_CONFIDENCE = 0.0
+
+
+@dataclass
+class Counts:
+    """How many facts the extractors found, and how many the refiners kept."""
+
+    sentences: int = 0
+    extracted: int = 0
+    kept: int = 0
+
+    def __str__(self) -> str:
+        extracted, kept = (count / max(1, self.sentences) for count in (self.extracted, self.kept))
+        return (
+            f"{self.sentences:,} sentences; for each, {extracted:.2f} facts extracted and {kept:.2f} kept; "
+            f"redundancy {1 - kept / extracted if extracted else 0:.1%}"
+        )
+
+
+@dataclass
+class Extraction:
+    parser: Parser
+    extractors: Sequence[Extractor]
+    refiners: Sequence[Refiner]
+    counts: Counts = field(default_factory=Counts)
+
+    def __call__(self, texts: Sequence[str]) -> list[tuple[list[Span], list[Fact]]]:
+        return [(document.sentences, self.facts(document)) for document in self.parser.parse(texts)]
+
+    def facts(self, document: Document) -> list[Fact]:
+        facts = [fact for extractor in self.extractors for fact in extractor.extract(document)]
+        self.counts.sentences += len(document.sentences)
+        self.counts.extracted += len(facts)
+        for refiner in self.refiners:
+            facts = refiner.refine(document, facts)
+        self.counts.kept += len(facts)
+        facts += _whole_sentences(document, facts)
+        facts.sort(key=lambda fact: (fact.sentence, (fact.relation.spans or fact.object.own_spans)[:1]))
+        for number, fact in enumerate(facts):
+            fact.id = number
+        return facts
+
+
+def _has_verb(fact: Fact) -> bool:
+    return bool(fact.relation.spans) and len(fact.relation.text) <= sum(b - a + 1 for a, b in fact.relation.spans)
+
+
+def _whole_sentences(document: Document, facts: list[Fact]) -> list[Fact]:
+    """Each sentence that gave no fact with a verb of its own, as a fact."""
+    text, covered, made = document.text, {f.sentence for f in facts if _has_verb(f)}, []
+    if len(covered) == len(document.sentences):
+        return []
+    labels = speakers(text, document.sentences)
+    openings = {offset: start for start, end in quotations(text) for offset in range(start + 1, end)}
+    for number, (body, label) in enumerate(zip(bodies(text, document.sentences), labels)):
+        if number not in covered:
+            qualifiers = [Qualifier(text[slice(*label)], [label], kind="speaker")] if label else []
+            if (opening := openings.get(body[0] + 1)) is not None:
+                qualifiers.append(Qualifier(text[opening], [(opening, opening + 1)], kind="quotation"))
+            made.append(
+                Fact(
+                    id=0,
+                    sentence=number,
+                    subject=Part("", []),
+                    relation=Part(" ".join(text[slice(*body)].split()), [body]),
+                    object=Part("", []),
+                    qualifiers=qualifiers,
+                    extractors=[WHOLE_SENTENCE],
+                    confidence=_WHOLE_SENTENCE_CONFIDENCE,
+                )
+            )
+    return made

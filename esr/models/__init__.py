@@ -1,0 +1,1 @@
+"""Trained folders, their conversion, and inference on CTranslate2."""

@@ -1,0 +1,114 @@
+"""Inference on CTranslate2.
+
+An int8 model's output for one input changes with the padding that its batch gives it. So only inputs of
+equal length share a batch, and a record's result never depends on its neighbours.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
+
+from esr.models.cache import converted
+from esr.models.folder import HEAD, read_manifest
+from esr.models.subwords import Subwords
+from esr.protocols import Runtime
+
+Array: TypeAlias = NDArray[np.float32]
+
+_BATCH_TOKENS = 1024
+
+
+def equal_batches(inputs: Sequence[Sequence[int]], tokens: int = _BATCH_TOKENS) -> Iterator[list[int]]:
+    """Positions of inputs that are equally long, about `tokens` tokens at a time."""
+    by_length = defaultdict(list)
+    for position, ids in enumerate(inputs):
+        by_length[len(ids)].append(position)
+    for length, positions in by_length.items():
+        size = max(1, tokens // length)
+        for start in range(0, len(positions), size):
+            yield positions[start : start + size]
+
+
+def engine_settings(runtime: Runtime) -> dict[str, Any]:
+    on_gpu = runtime.device == "cuda" or (runtime.device == "auto" and ctranslate2.get_cuda_device_count())
+    return {
+        "device": "cuda" if on_gpu else "cpu",
+        "compute_type": "float16" if on_gpu else "int8",
+        "intra_threads": runtime.threads,
+    }
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController()
+
+
+class Encoder:
+    """A trained folder's encoder, and the weights of the head that reads its last layer."""
+
+    def __init__(self, folder: Path, stage: str, runtime: Runtime) -> None:
+        self.manifest = read_manifest(folder, stage)
+        path = converted(str(self.manifest.base), folder, "encoder")
+        self.subwords = Subwords(path)
+        self.head: dict[str, Array] = {k: v.astype(np.float32) for k, v in load_file(folder / HEAD).items()}
+        self._model = ctranslate2.Encoder(str(path), **engine_settings(runtime))
+
+    def encode(self, inputs: Sequence[Sequence[int]]) -> Iterator[tuple[int, Array]]:
+        """Each input's position and hidden states, in no particular order."""
+        # Heads are small. BLAS threads that spin after each one would take the cores from the encoder.
+        with _blas().limit(limits=1, user_api="blas"):
+            for positions in equal_batches(inputs):
+                states = self._model.forward_batch([list(inputs[p]) for p in positions]).last_hidden_state
+                if states.device != "cpu":
+                    states = states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+                yield from zip(positions, np.array(states))
+
+    def linear(self, name: str, values: Array) -> Array:
+        """Apply the head's `torch.nn.Linear` layer of that name."""
+        result: Array = values @ self.head[f"{name}.weight"].T + self.head[f"{name}.bias"]
+        return result
+
+
+def sigmoid(values: Array) -> Array:
+    result: Array = 0.5 * (1 + np.tanh(values / 2))
+    return result
+
+
+class Generator:
+    """A sequence-to-sequence model."""
+
+    def __init__(self, base: str, adapter: Path | None, runtime: Runtime) -> None:
+        path = converted(base, adapter, "seq2seq")
+        self.subwords = Subwords(path)
+        self._model = ctranslate2.Translator(str(path), **engine_settings(runtime))
+
+    def beams(self, inputs: Sequence[Sequence[int]], count: int) -> list[list[tuple[str, float]]]:
+        """Each input's finished beams, best first, with their mean token log-probability."""
+        results: list[list[tuple[str, float]]] = [[] for _ in inputs]
+        prefix, end = self.subwords.tokens(self.subwords.start), self.subwords.tokens(self.subwords.end)
+        for positions in equal_batches(inputs, 2 * _BATCH_TOKENS):
+            outputs = self._model.translate_batch(
+                [self.subwords.tokens(inputs[p]) for p in positions],
+                target_prefix=[prefix] * len(positions) if prefix else None,
+                beam_size=count,
+                num_hypotheses=count,
+                max_input_length=0,
+                max_decoding_length=len(inputs[positions[0]]) + 16,
+                return_scores=True,
+                return_end_token=True,
+            )
+            for position, output in zip(positions, outputs):
+                results[position] = [
+                    (self.subwords.text(tokens).strip(), score)
+                    for tokens, score in zip(output.hypotheses, output.scores)
+                    if tokens[-1:] == end[-1:]  # A beam that ran out of room is a sentence cut short.
+                ]
+        return results

@@ -1,0 +1,189 @@
+"""The record that flows through every stage. docs/record.md describes its JSON form."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct, field
+
+from esr.errors import RecordError
+
+FORMAT = 1
+
+Span: TypeAlias = tuple[int, int]
+Style: TypeAlias = Literal["prose", "headline"]
+Preset: TypeAlias = Literal["default", "paper"]
+CheckMode: TypeAlias = Literal["reject", "flag", "off"]
+
+
+class Settings(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What later stages need to know. `words` is a hard ceiling."""
+
+    style: Style
+    words: Annotated[int, msgspec.Meta(ge=1)] | None
+    preset: Preset = "default"
+    check: CheckMode = "reject"
+    focus: str | None = None
+    keep: list[str] = []
+    avoid: list[str] = []
+
+
+class Part(Struct, omit_defaults=True):
+    """Words of a fact, and where they stand in the text.
+
+    A resolved pronoun has its antecedent's text and spans, and its own span as `mention`.
+    """
+
+    text: str
+    spans: list[Span]
+    mention: Span | None = None
+
+    @property
+    def antecedent(self) -> list[Span]:
+        """The spans that stand in for the pronoun."""
+        return [span for span in self.spans if self.mention and span[1] <= self.mention[0]]
+
+    @property
+    def own_spans(self) -> list[Span]:
+        """The spans as the sentence has them: with the pronoun, and without its antecedent."""
+        return [self.mention, *self.spans[len(self.antecedent) :]] if self.mention else self.spans
+
+
+class Qualifier(Part, kw_only=True, omit_defaults=True):
+    """What a fact must be read with: who says it, under what condition, under which verb."""
+
+    kind: str
+
+
+class Fact(Struct, kw_only=True, omit_defaults=True):
+    """One statement of the text. `sentence` is a position in the record's `sentences`."""
+
+    id: int
+    sentence: int
+    subject: Part
+    relation: Part
+    object: Part
+    qualifiers: list[Qualifier] = field(default_factory=lambda: [])  # noqa: PIE807 (a lambda is never omitted)
+    extractors: list[str] = field(default_factory=lambda: [])  # noqa: PIE807
+    confidence: float
+    score: float | None = None
+    selected: bool | None = None
+    pin: bool = False
+    drop: bool = False
+
+    @property
+    def triple(self) -> tuple[Part, Part, Part]:
+        return self.subject, self.relation, self.object
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (*self.triple, *self.qualifiers)
+
+    @property
+    def statement(self) -> str:
+        """Subject, relation and object as one string, without the qualifiers."""
+        return " ".join(part.text for part in self.triple if part.text)
+
+    def __str__(self) -> str:
+        qualifiers = "".join(f" [{q.kind}: {q.text}]" for q in self.qualifiers)
+        return f"({'; '.join(part.text for part in self.triple)}){qualifiers}"
+
+
+class Evidence(Struct):
+    """The facts behind the sentence at `span` of a summary, and why it is in the source's words if it is."""
+
+    span: Span
+    facts: list[int]
+    fallback: str | None
+
+
+class Problem(Struct):
+    """Something at `span` of a summary that the source does not support."""
+
+    kind: str
+    span: Span
+    message: str
+
+
+class Candidate(Struct, omit_defaults=True):
+    """A whole summary that competes for the record's `summary`."""
+
+    text: str
+    evidence: list[Evidence] | None = None
+    likelihood: float | None = None
+    problems: list[Problem] | None = None
+    features: dict[str, float] | None = None
+    score: float | None = None
+    repaired: bool = False
+
+
+class Record(Struct, kw_only=True, omit_defaults=True):
+    """A text and what the stages have made of it so far. A field is None until its stage has run."""
+
+    format: int
+    id: str | int
+    text: str
+    settings: Settings
+    sentences: list[Span] | None = None
+    facts: list[Fact] | None = None
+    candidates: list[Candidate] | None = None
+    summary: str | None = None
+    evidence: list[Evidence] | None = None
+    fallback: bool | None = None
+    faithful: bool | None = None
+    support: float | None = None
+    problems: list[Problem] | None = None
+    error: str | None = None
+    meta: dict[str, Any]
+
+    @classmethod
+    def new(cls, text: str, id: str | int = 0, meta: dict[str, Any] | None = None) -> "Record":
+        return cls(format=FORMAT, id=id, text=text, settings=Settings("prose", None), meta=meta or {})
+
+    @property
+    def selected(self) -> list[Fact]:
+        return [fact for fact in self.facts or [] if fact.selected]
+
+    def facts_behind(self, evidence: Evidence) -> list[Fact]:
+        return [fact for fact in self.facts or [] if fact.id in evidence.facts]
+
+    def sentence_span(self, number: int) -> Span:
+        return (self.sentences or [])[number]
+
+    def explained(self) -> Iterator[tuple[str, list[Fact]]]:
+        """Each sentence of the summary with the facts behind it."""
+        for evidence in self.evidence or []:
+            yield (self.summary or "")[slice(*evidence.span)], self.facts_behind(evidence)
+
+    def adopt(self, candidate: Candidate) -> None:
+        """Make `candidate` the summary."""
+        self.summary, self.evidence = candidate.text, candidate.evidence
+        self.fallback = any(evidence.fallback for evidence in candidate.evidence or [])
+
+    def offer(self, summary: str) -> None:
+        """Take a summary from elsewhere, to be checked."""
+        self.summary, self.evidence, self.fallback, self.candidates = summary, None, None, None
+
+    def validate(self) -> None:
+        """Refuse references that point nowhere, as an edit or a plug-in can leave them."""
+        sentences = self.sentences or []
+        spans = list(sentences)
+        for fact in self.facts or []:
+            if not 0 <= fact.sentence < len(sentences):
+                raise RecordError(f"Fact {fact.id} names sentence {fact.sentence}, which the record lacks.")
+            if fact.pin and fact.drop:
+                raise RecordError(f"Fact {fact.id} is both pinned and dropped.")
+            spans += [span for part in fact.parts for span in (*part.spans, *part.own_spans)]
+        for start, end in spans:
+            if not 0 <= start < end <= len(self.text):
+                raise RecordError(f"The span [{start}, {end}] is not inside the text. Was the text edited?")
+        if len({fact.id for fact in self.facts or []}) < len(self.facts or []):
+            raise RecordError("Two facts have the same id.")
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    def _repr_html_(self) -> str:
+        from esr.notebook import render
+
+        return render(self)

@@ -1,0 +1,159 @@
+"""Sentences and tokens, as spans into a text that is never altered."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import sentencex
+
+from esr.record import Span
+from esr.text.lexicon import word_set
+
+BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·●]|\(?\d{1,2}[.)]\s|#{1,6}\s)\s*")
+SPEAKER = re.compile(r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S)")
+# "(CNN) -- " or "LONDON, England (Reuters) - ", which open a news story without being part of it.
+DATELINE = re.compile(r"(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z][\w.]*\s?){1,3}\)\s*(?:--|[-–—])\s*|\([A-Z]{2,5}\)\s*(?=[A-Z\"“])")
+
+_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_SHORTEST_WRAPPED_LINE = 50
+# Hidden from the splitter, which would keep a quotation of many sentences in one piece.
+_QUOTES = re.compile(r"[\"“”‘`]|(?<!\w)['’]|['’](?!\w)")
+_CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
+_CARRIES_ON = re.compile(
+    r"(?:[ap]\.m\.\s+(?:[A-Z]{2,4}\b|\(|[A-Z][a-z]+day\b|Eastern|Pacific|Central|[a-z])"
+    r"|[?!][\"”’')]+\s+[a-z]|\.\.\.\s+[a-z]|\b(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|[A-Z]\.[A-Z])\.\s*[a-z(,'’])"
+)
+_QUOTATION = re.compile(
+    r"(?:“|``|(?<![\w.,!?])\"(?=\S))[^\"“”]{1,1500}?(?:[\"”]|''|(?=\n\s*[\"“]))"
+    r"|(?<![\w.,!?'])['‘](?=[A-Z])(?:[^'‘’]|(?<=\w)['’](?=\w)){1,1500}['’]"
+)
+_HEADINGS = word_set("subject from to cc date sent re note update warning status summary title source location time")
+_TOKEN = "|".join(
+    [
+        r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’”]",
+        r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+        r"</?[a-z_]{1,20}>|-[LR][RSC]B-",
+        r"(?:\p{L}\.){2,}|\p{Lu}\.(?= \p{Lu})",
+        r"(?i:mrs?|ms|dr|prof|sen|rep|gov|gen|col|lt|sgt|capt|rev|st|jr|sr|inc|corp|co|ltd|bros|vs|etc|mt"
+        r"|jan|feb|aug|sept?|oct|nov|dec)\.(?=\s*\S)|No\.(?= ?\d)",
+        r"\d+(?:[.,:/]\d+)+\p{L}*",
+        r"(?i:can(?=not\b)|\p{L}+?(?=n['’]t\b)|n['’]t\b)",
+        r"(?i:(?:do|does|did|is|was|are|were|has|have|had|could|would|should)(?=nt\b))",
+        r"(?i:(?<=[\w.])['’](?:s|re|ve|ll|d|m)\b|(?<= )['’](?:s|re|ve|ll)\b)",
+        r"[\w\p{M}]+(?:(?:[&\u00ad]|\.(?=(?:com|org|net)\b)|['’](?!(?i:s|re|ve|ll|d|m)\b))[\w\p{M}]+)*",
+        r"``|''|-{2,}|\.{2,}|[!?]+|\X",
+    ]
+)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """The spans of the sentences. A bullet, heading or speaker's turn always starts a new one."""
+    spans: list[Span] = []
+    for start, end in _blocks(text):
+        block = text[start:end]
+        marker = BULLET.match(block)
+        masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
+        cuts = [0]
+        for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:
+            cut = boundary["start_index"] + len(boundary["text"].rstrip())
+            goes_on = any(m.start() < cut < m.end() for m in _CARRIES_ON.finditer(block, max(0, cut - 6), cut + 12))
+            cut += len(closers.group()) if (closers := _CLOSERS.match(block, cut)) else 0
+            if not goes_on and cut > (marker.end() if marker else 0) and _has_word(block[cuts[-1] : cut]):
+                cuts.append(cut)
+        if len(cuts) > 1 and not _has_word(block[cuts[-1] :]):
+            cuts.pop()
+        spans += [trim(text, start + a, start + b) for a, b in zip(cuts, [*cuts[1:], len(block)])]
+    return spans
+
+
+def _has_word(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def trim(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its ends."""
+    piece = text[start:end]
+    return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def _blocks(text: str) -> Iterator[Span]:
+    """Runs of lines that only hard wrapping has broken."""
+    block: Span | None = None
+    previous = ""
+    for match in _LINE.finditer(text):
+        if not (line := match.group().strip()):
+            continue
+        start, end = trim(text, *match.span())
+        if block and _wraps(previous, text[block[1] : start], line):
+            block = block[0], end
+        else:
+            if block:
+                yield block
+            block = start, end
+        previous = line
+    if block:
+        yield block
+
+
+def _wraps(line: str, gap: str, following: str) -> bool:
+    if len(f".{gap}.".splitlines()) > 2 or line.startswith("#") or line.endswith(":"):
+        return False
+    if BULLET.match(following) or SPEAKER.match(following):
+        return False
+    if following[0].islower() or line.endswith(","):
+        return True
+    last = line.rpartition(" ")[2]
+    return len(line) + len(following.partition(" ")[0]) >= _SHORTEST_WRAPPED_LINE and not (
+        line.istitle() or (line.isupper() and not following.isupper()) or last.endswith(("?", "!"))
+    )
+
+
+@cache
+def _tokenizer() -> Any:
+    from tokenizers import Regex, pre_tokenizers
+
+    return pre_tokenizers.Split(Regex(_TOKEN), "removed", invert=True)
+
+
+def split_tokens(text: str, sentence: Span) -> list[Span]:
+    """The spans of a sentence's tokens, cut as the English treebanks cut them."""
+    start, end = sentence
+    pieces = _tokenizer().pre_tokenize_str(text[start:end])
+    return [trim(text, start + a, start + b) for piece, (a, b) in pieces if not piece.isspace()]
+
+
+def speakers(text: str, sentences: list[Span]) -> list[Span | None]:
+    """The span of the label of each sentence's speaker. All are None unless the text is a dialogue."""
+    labels = {
+        start: label.span(1) if (label := SPEAKER.match(text, start, end)) and not _is_heading(label[1]) else None
+        for start, end in sentences
+        if not (before := text[max(0, start - 80) : start].rstrip(" \t")) or before[-1] in "\r\n"
+    }
+    turns = sum(label is not None for label in labels.values())
+    if turns < 2 or 2 * turns <= len(labels):
+        return [None] * len(sentences)
+    current = None
+    return [current := labels.get(start) or current for start, _ in sentences]
+
+
+def _is_heading(label: str) -> bool:
+    return label.lower() in _HEADINGS
+
+
+def bodies(text: str, sentences: list[Span]) -> list[Span]:
+    """Each sentence's own words, after any bullet, dateline or speaker's label."""
+    spans = []
+    for (start, end), speaker in zip(sentences, speakers(text, sentences)):
+        if speaker and speaker[0] == start:
+            skipped = speaker[1] + 1
+        else:
+            lead = BULLET.match(text, start, end) or DATELINE.match(text, start, end)
+            skipped = lead.end() if lead else start
+        spans.append(trim(text, skipped if text[skipped:end].strip() else start, end))
+    return spans
+
+
+def quotations(text: str) -> list[Span]:
+    """The spans between quotation marks, marks included. A quotation left open ends with its line."""
+    return [match.span() for match in _QUOTATION.finditer(text)]

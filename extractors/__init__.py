@@ -1,0 +1,1 @@
+"""Parsers, fact extractors, pronoun resolution and merging."""

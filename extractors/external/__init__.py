@@ -1,0 +1,1 @@
+"""Other Open IE systems as extractors."""

@@ -1,0 +1,1 @@
+"""Parser back ends. Each gives Universal Dependencies trees."""

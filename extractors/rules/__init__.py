@@ -1,0 +1,1 @@
+"""The built-in extractors: rules over dependency trees."""

@@ -1,0 +1,1 @@
+"""Checking candidates against the source, and ranking them with SummScore."""

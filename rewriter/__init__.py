@@ -1,0 +1,1 @@
+"""Turning chosen facts into candidate summaries."""

@@ -1,0 +1,1 @@
+"""Scoring facts, and choosing among them under a word budget."""

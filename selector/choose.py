@@ -1,0 +1,182 @@
+"""Choosing scored facts under the word budget, with the user's pins, drops and phrases.
+
+Facts overlap, so their scores are first spread over their words: a word is wanted as much as any fact that
+holds it. The choice then adds, one at a time, the fact whose new words are worth most above the price of a
+word, and that price rises until the budget is met.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from esr.errors import RecordError
+from esr.progress import log
+from esr.protocols import Runtime
+from esr.record import Fact, Record
+from esr.text.draft import Draft, drafts
+from esr.text.lexicon import THIRD_PERSON, word_set
+from esr.text.steering import Bans
+from esr.text.terms import content_stems, count_words, has_phrase, words
+
+from .words import WordIndex
+
+ARTICLE_WORDS = 68
+PRICE = {"prose": 0.4, "headline": 0.3}
+_SHARE_OF_SHORT_TEXT = 0.3
+_HEADLINE_WORDS = 20
+_SENTENCE_COST = 3
+_REPEAT = 0.6
+_REPEATED_WORD = 0.6
+_OFF_TOPIC = 0.15
+_SHORTLIST = 120
+_POINTERS = THIRD_PERSON | word_set("this these those that such both neither others")
+
+
+class BudgetChooser:
+    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
+        pass
+
+    def choose(self, record: Record) -> set[int]:
+        return {fact.id for fact in _Choice(record).make()}
+
+
+def _length(sentences: Iterable[Draft]) -> int:
+    return sum(count_words(draft.text) for draft in sentences)
+
+
+def _can_stand_alone(fact: Fact) -> bool:
+    """An apposition, or a participle with a supplied "was", makes a poor sentence without its main clause."""
+    supplied = len(fact.relation.text) > sum(end - start + 1 for start, end in fact.relation.spans)
+    return not supplied or (bool(fact.relation.spans) and not fact.relation.text.split()[1].endswith("ing"))
+
+
+class _Choice:
+    def __init__(self, record: Record) -> None:
+        self.record, self.settings, self.index = record, record.settings, WordIndex(record)
+        bans, facts = Bans(record), record.facts or []
+        self.chosen = [fact for fact in facts if fact.pin]
+        self.open = [fact for fact in facts if not fact.pin and not bans.rules_out(fact)]
+        scores = self._scores()
+        self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
+        unwanted: dict[int, float] = defaultdict(lambda: 1.0)
+        for fact in self.open:
+            for position in self.words[fact.id]:
+                unwanted[position] *= 1 - scores[fact.id]
+        self.worth = {position: 1 - value for position, value in unwanted.items()}
+        self.scores, self.headline = scores, self.settings.style == "headline"
+        self.target = self._target()
+        ranked = sorted(self.worth.values(), reverse=True)
+        at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
+        self.price = min(PRICE[self.settings.style], 0.9 * at_target)
+        if self.settings.words and self.settings.words < len(ranked):
+            self.price = max(self.price, 0.9 * ranked[self.settings.words])
+
+    def _scores(self) -> dict[int, float]:
+        scores = {fact.id: min(1.0, max(0.0, fact.score or 0.0)) for fact in self.open}
+        if not (topic := content_stems(self.settings.focus or "")):
+            return scores
+        sentences = [content_stems(self.record.text[a:b]) & topic for a, b in self.record.sentences or []]
+        # A word of the topic that half the text uses says little about where to look.
+        weights = {stem: 1 / math.sqrt(n) for stem in topic if (n := sum(stem in s for s in sentences))}
+        if not weights:
+            log.warning("Record %s: no word of the focus is in the text, so it changes nothing.", self.record.id)
+            return scores
+        for fact in self.open:
+            own = content_stems(fact.statement)
+            match = sum(weights[s] * (1 if s in own else 0.3) for s in sentences[fact.sentence]) / sum(weights.values())
+            scores[fact.id] = _OFF_TOPIC * scores[fact.id] + (1 - _OFF_TOPIC) * match * math.sqrt(scores[fact.id] + 0.01) / 1.005
+        return scores
+
+    def _target(self) -> int:
+        """The length to fill even with facts of low score. A single sentence has none: only what scores well."""
+        if self.headline or len(self.record.sentences or []) < 2:
+            return 0
+        return min(self.settings.words or ARTICLE_WORDS, round(_SHARE_OF_SHORT_TEXT * len(self.index.words)))
+
+    def _ceiling(self) -> int:
+        return self.settings.words or (_HEADLINE_WORDS if self.headline else ARTICLE_WORDS)
+
+    def make(self) -> list[Fact]:
+        self._add_kept_phrases()
+        limit = self.settings.words
+        if limit and (needed := _length(drafts(self.record, self.chosen))) > limit:
+            raise RecordError(f"The pinned facts and kept phrases need {needed} words, and --words allows {limit}. Raise it, or pin less.")
+        shortlist = sorted(self.open, key=lambda fact: -self._gain(fact, set(), set()))[:_SHORTLIST]
+        while fact := self._next(shortlist):
+            self.chosen.append(fact)
+        return self.chosen or [self._last_resort()]
+
+    def _add_kept_phrases(self) -> None:
+        for phrase in self.settings.keep:
+            if any(has_phrase(draft.text, phrase) for draft in drafts(self.record, self.chosen)):
+                continue
+            sentences = {n for n, (a, b) in enumerate(self.record.sentences or []) if has_phrase(self.record.text[a:b], phrase)}
+            holders = [f for f in self.open if f.sentence in sentences and has_phrase(drafts(self.record, [f])[0].text, phrase)]
+            if not holders:
+                cause = "no fact that is allowed holds all of it. Keep a shorter phrase" if sentences else "the text lacks it"
+                raise RecordError(f"Cannot keep {phrase!r}: {cause}.")
+            fitting = [f for f in holders if _length(drafts(self.record, [*self.chosen, f])) <= self._ceiling()]
+            shortest = min(holders, key=lambda fact: len(self.words[fact.id]))
+            self.chosen.append(max(fitting, key=lambda f: (bool(f.relation.spans), self.scores[f.id]), default=shortest))
+
+    def _gain(self, fact: Fact, covered: set[int], said: set[str]) -> float:
+        new = self.words[fact.id] - covered
+        gain = -self.price * len(new)
+        for position in new:
+            repeated = bool(said) and not said.isdisjoint(content_stems(self.index.words[position]))
+            gain += self.worth[position] * (_REPEATED_WORD if repeated else 1)
+        # Of facts with the same words, the better scored one.
+        return gain + 1e-3 * self.scores[fact.id] if new else -math.inf
+
+    def _next(self, shortlist: list[Fact]) -> Fact | None:
+        current = drafts(self.record, self.chosen)
+        covered = {position for fact in self.chosen for position in self.words[fact.id]}
+        used = {fact.sentence for fact in self.chosen}
+        said = content_stems(self.index.text(covered))
+        hungry = not self.chosen or _length(current) < 0.8 * self.target
+        gains = []
+        for fact in shortlist:
+            if fact.sentence in used:
+                gains.append((self._gain(fact, covered, set()), fact))
+            elif not (self.headline and used) and not self._repeats(fact, said):
+                gains.append((self._gain(fact, covered, said) - _SENTENCE_COST * self.price, fact))
+        for gain, fact in sorted(gains, key=lambda pair: -pair[0]):
+            worthwhile = gain > 1e-3 or (hungry and gain > -math.inf and (self.scores[fact.id] > 0 or not self.chosen))
+            if worthwhile and self._reads_well(current, drafts(self.record, [*self.chosen, fact])):
+                return fact
+            if gain <= 0 and not hungry:
+                break
+        return None
+
+    def _repeats(self, fact: Fact, said: set[str]) -> bool:
+        stems = content_stems(self.index.text(self.words[fact.id]))
+        return bool(said) and len(stems & said) >= _REPEAT * len(stems)
+
+    def _reads_well(self, before: list[Draft], after: list[Draft]) -> bool:
+        too_long = _length(after) > self._ceiling() and (bool(before) or self.settings.words is not None or not self.headline)
+        if too_long or (self.headline and len(after) > max(1, len(before))):
+            return False
+        return self._faults(after) <= self._faults(before)
+
+    def _faults(self, sentences: list[Draft]) -> int:
+        """How many sentences cannot stand alone, or open with a word that points at nothing."""
+        count = 0
+        for previous, draft in zip([None, *sentences], sentences):
+            items = words(draft.text)
+            points = bool(items) and (items[0] in _POINTERS or (len(items) > 2 and items[-2] in ("he", "she") ))
+            opens_text = draft.sentence == 0 and items[:1] == words(" ".join(self.index.words[:2]))[:1]
+            follows = previous is not None and draft.sentence - previous.sentence <= 1
+            resolved = any(fact.subject.mention for fact in draft.facts) and previous is not None
+            count += points and not (opens_text or follows or resolved)
+            count += not any(_can_stand_alone(fact) for fact in draft.facts)
+            count += any(q.kind == "quotation" for q in draft.facts[0].qualifiers)
+        return count
+
+    def _last_resort(self) -> Fact:
+        """The best fact within the hard limit, when none reads well within the usual length."""
+        if not self.open:
+            raise RecordError("Every fact is dropped or avoided, so nothing is left to say.")
+        sizes = {fact.id: _length(drafts(self.record, [fact])) for fact in self.open}
+        if not (fitting := [fact for fact in self.open if sizes[fact.id] <= (self.settings.words or math.inf)]):
+            raise RecordError(f"No fact fits in {self.settings.words} words: the shortest has {min(sizes.values())}. Raise --words.")
+        return max(fitting, key=lambda f: (bool(f.relation.spans), sizes[f.id] <= 2 * ARTICLE_WORDS, self._gain(f, set(), set())))

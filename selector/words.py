@@ -1,0 +1,34 @@
+"""A record's text as a row of words, and the words that each fact would bring into a summary."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+from esr.record import Fact, Record, Span
+from esr.text.attribution import needs_attribution
+
+_WORD = re.compile(r"\S+")
+
+
+class WordIndex:
+    """Words are what white space separates, so that wrapping a text changes nothing."""
+
+    def __init__(self, record: Record) -> None:
+        matches = list(_WORD.finditer(record.text))
+        self.words = [match[0] for match in matches]
+        self._starts, self._ends = [m.start() for m in matches], [m.end() for m in matches]
+
+    def range(self, span: Span) -> range:
+        return range(bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]))
+
+    def within(self, spans: Iterable[Span]) -> set[int]:
+        return {position for span in spans for position in self.range(span)}
+
+    def of(self, fact: Fact) -> set[int]:
+        """The fact's words, with the qualifiers that have to go with it."""
+        needed = [q for q in fact.qualifiers if q.kind != "attribution" or needs_attribution(fact, q)]
+        spans = [span for part in (*fact.triple, *needed) for span in part.own_spans]
+        return self.within(spans)
+
+    def text(self, positions: Iterable[int]) -> str:
+        return " ".join(self.words[position] for position in sorted(positions))
