@@ -1,6 +1,7 @@
 """What the benchmarks share: reading the data, and scoring with the reference ROUGE."""
 
 import gzip
+import importlib.util
 import json
 from statistics import fmean
 
@@ -24,3 +25,17 @@ def rouge(summaries, references):
     scorer = RougeScorer(kinds, use_stemmer=True)
     scores = [scorer.score(wanted, "\n".join(sentences(given))) for given, wanted in zip(summaries, references)]
     return [100 * fmean(score[kind].fmeasure for score in scores) for kind in kinds]
+
+
+def script(path):
+    """A scoring script that lies beside the data, as a module."""
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def table(header, rows):
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(f'{cell:.1f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)

@@ -14,7 +14,7 @@ from esr.record import Preset
 Spec: TypeAlias = str | Path
 
 DEFAULT_EXTRACTORS = ("clause", "short", "conjunct")
-DEFAULT_REFINERS = ("pronouns", "merge")
+DEFAULT_REFINERS = ("pronouns", "merge", "comments")
 _DEFAULTS = {"parser": "biaffine", "chooser": "budget", "checker": "facts"}
 PRESETS = {
     "default": {**_DEFAULTS, "selector": "span", "rewriter": "bart", "reranker": "fast"},

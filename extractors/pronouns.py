@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from esr.protocols import Runtime
 from esr.record import Fact, Part, Span
-from esr.text.lexicon import MONTHS, SPEECH, WEEKDAYS, word_set
+from esr.text.lexicon import MONTHS, SPEECH, WEEKDAYS, verb_forms, word_set
 from esr.text.segment import quotations, speakers
 from esr.tree import Document, Tree
 
@@ -30,6 +30,10 @@ _PEOPLE = _MALE | _FEMALE | word_set(
 _COMPANIES = word_set("company firm")
 _COMPANY_ENDINGS = word_set("inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv group holdings corporation")
 _PLACES = word_set("in at near into across")
+_IMPERSONAL = verb_forms(
+    "happen occur seem appear look remain take/took/taken cost rain snow depend matter mean/meant become/became "
+    "come/came hurt help turn feel/felt"
+)
 _LOOK_BACK = 4
 
 
@@ -159,9 +163,10 @@ class _Links:
         # "Acme said it will close the plant": the speaker, if the clause is something that a speaker can do.
         clause = verb if tree.relation(verb) != "conj" else tree[verb].head
         acts = tree[verb].upos == "VERB" and tree[position].deprel == "nsubj" and bool(tree.children(verb, "obj", "xcomp"))
-        if tree.relation(clause) == "ccomp" and tree[tree[clause].head].lower in SPEECH and acts:
+        intends = tree[verb].upos == "VERB" and tree[position].deprel == "nsubj" and tree[verb].lower not in _IMPERSONAL
+        if tree.relation(clause) == "ccomp" and tree[tree[clause].head].lower in SPEECH and intends:
             speaker = [m for m in pool if m.sentence == number and m.subject and tree[m.head].head == tree[clause].head]
-            if speaker and speaker[-1].plural == (word == "they") and (word == "they" or speaker[-1].kind == "name"):
+            if speaker and speaker[-1].plural == (word == "they") and (word == "they" and acts or speaker[-1].kind == "name"):
                 return _only(speaker[-1:])
         near = [m for m in pool if m.sentence >= number - 1 and m.plural == (word == "they")]
         near = [m for m in near if word == "they" or m.kind != "person"]

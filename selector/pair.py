@@ -24,7 +24,7 @@ def pair_inputs(record: Record, subwords: Subwords) -> list[list[int]]:
 
 class PairSelector:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        self._encoder = Encoder(folder, "selector", runtime)
+        self._encoder = Encoder.trained(folder, "selector", runtime)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         inputs = [pair_inputs(record, self._encoder.subwords) for record in records]

@@ -35,7 +35,7 @@ def head(
 
 class SpanSelector:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        self._encoder = Encoder(folder, "selector", runtime)
+        self._encoder = Encoder.trained(folder, "selector", runtime)
         self._windows = WindowMaker(self._encoder.subwords)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:

@@ -23,7 +23,7 @@ Check = Annotated[CheckMode | None, Option(help="What to do with unsupported can
 PresetOption = Annotated[Preset | None, Option("--preset", help="paper: the published pipeline.", rich_help_panel=_STAGES)]
 Parser = Annotated[str | None, Option(help="biaffine, spacy, stanza, conllu:FILE, a plug-in or a folder.", rich_help_panel=_STAGES)]
 Extractors = Annotated[list[str] | None, Option("--extractor", help="clause, short, conjunct, corenlp:URL, ollie:FILE, ... Repeatable.", rich_help_panel=_STAGES)]
-Refiners = Annotated[list[str] | None, Option("--refiner", help="pronouns, merge, a plug-in, or none. Repeatable.", rich_help_panel=_STAGES)]
+Refiners = Annotated[list[str] | None, Option("--refiner", help="pronouns, merge, comments, a plug-in, or none. Repeatable.", rich_help_panel=_STAGES)]
 Selector = Annotated[str | None, Option(help="span, pair, lead, oracle, a plug-in or a folder.", rich_help_panel=_STAGES)]
 Rewriter = Annotated[str | None, Option(help="bart, facts-only, concat, a plug-in, a folder or a hub name.", rich_help_panel=_STAGES)]
 Reranker = Annotated[str | None, Option(help="fast, summscore, first, a plug-in or a folder.", rich_help_panel=_STAGES)]

@@ -100,7 +100,7 @@ def train_rewriter(
     records, held_out = (load_records(p, fields, pipeline, mode == "paired") for p in (data, validation or []))
     oracle, checker = Pipeline(selector="oracle").stages.get("selector"), pipeline.stages.get("checker")
     train = registry.find("trainer", "rewriter")
-    _finish(output, data, terms, train(records, held_out, mode, oracle, checker, options, Runtime()))
+    _finish(output, data, terms, train(records, held_out, mode, oracle, checker, options))
 
 
 @app.command()

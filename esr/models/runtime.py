@@ -52,14 +52,24 @@ def _blas() -> Any:
 
 
 class Encoder:
-    """A trained folder's encoder, and the weights of the head that reads its last layer."""
+    """An encoder, and the weights and settings of the head that reads its last layer."""
 
-    def __init__(self, folder: Path, stage: str, runtime: Runtime) -> None:
-        self.manifest = read_manifest(folder, stage)
-        path = converted(str(self.manifest.base), folder, "encoder")
-        self.subwords = Subwords(path)
-        self.head: dict[str, Array] = {k: v.astype(np.float32) for k, v in load_file(folder / HEAD).items()}
+    def __init__(self, path: Path, head: Path, settings: dict[str, Any], runtime: Runtime) -> None:
+        self.subwords, self.settings = Subwords(path), settings
+        self.head: dict[str, Array] = {k: v.astype(np.float32) for k, v in load_file(head / HEAD).items()}
         self._model = ctranslate2.Encoder(str(path), **engine_settings(runtime))
+
+    @classmethod
+    def trained(cls, folder: Path, stage: str, runtime: Runtime) -> "Encoder":
+        """The model in a folder that a `train-` command made."""
+        manifest = read_manifest(folder, stage)
+        return cls(converted(str(manifest.base), folder, "encoder"), folder, manifest.settings, runtime)
+
+    @classmethod
+    def classifier(cls, name: str, runtime: Runtime) -> "Encoder":
+        """A sequence classifier from the hub. Its settings map each label to its position."""
+        path = converted(name, None, "classifier")
+        return cls(path, path, read_manifest(path).settings, runtime)
 
     def encode(self, inputs: Sequence[Sequence[int]]) -> Iterator[tuple[int, Array]]:
         """Each input's position and hidden states, in no particular order."""

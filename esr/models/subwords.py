@@ -22,6 +22,8 @@ class Subwords:
         words = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self.start: list[int] = probe.ids[: words[0]]
         self.end: list[int] = probe.ids[words[-1] + 1 :]
+        mask = self.tokenizer.token_to_id("<mask>")
+        self.mask: list[int] = self.ids(" _") if mask is None else [mask]
 
     def ids(self, text: str) -> list[int]:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids

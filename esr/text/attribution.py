@@ -1,46 +1,80 @@
 """When a fact may be stated without saying who says it."""
 
+import re
+
 from esr.record import Fact, Qualifier
-from esr.text.lexicon import FIRST_AND_SECOND_PERSON, HEDGES, PLAIN_SPEECH, SPEECH, verb_forms, word_set
-from esr.text.terms import names, words
+from esr.text.lexicon import FIRST_AND_SECOND_PERSON, HEDGES, NEGATIONS, PLAIN_SPEECH, verb_forms, word_set
+from esr.text.terms import content_stems, names, words
 
 _OFFICIAL = word_set(
     "police official officials authorities authority ministry department agency office government spokesman "
     "spokeswoman spokesperson statement filing data figures records documents firefighters sheriff coroner court "
     "regulator regulators service council organizers organisers company bank"
 )
-_ON_RECORD = verb_forms("announce confirm") | {"reported"}
+_ARGUING = verb_forms(
+    "claim allege argue assert insist contend maintain warn suggest predict forecast estimate complain promise "
+    "vow think/thought believe"
+)
+_SUPERLATIVE = re.compile(r"(?:saf|bigg|larg|fast|cheap|great|strong|fin|clean|health|easi|hard|smart)i?est")
+_ON_RECORD = verb_forms("announce confirm") | {"reported", "reports"}
+_SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement its")
+_SELF = re.compile(r"it|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
+_REPORTS = word_set("report reports")
 _ANONYMOUS = word_set(
-    "source sources people person familiar anonymous anonymity unnamed reports report rumor rumors rumour "
+    "source sources people person familiar anonymous anonymity unnamed rumor rumors rumour "
     "rumours newspaper media critics opponents some prosecutors prosecutor lawsuit lawyer lawyers attorney"
 )
-_JUDGMENTS = HEDGES | word_set(
-    "should must best worst safest good bad great wrong right fair unfair safe dangerous innocent guilty illegal "
-    "illegally corrupt fraud responsible deliberately true untrue false too better worse most"
+_JUDGMENTS = word_set(
+    "should must best worst good bad great wrong right fair unfair safe dangerous innocent guilty illegal "
+    "illegally corrupt fraud responsible deliberately true untrue false too better worse"
 )
 _ACCUSATIONS = verb_forms(
     "steal/stole/stolen lie cheat bribe murder rape assault attack abuse defraud violate hide/hid/hidden "
-    "mislead/misled kidnap rob stab shoot/shot kill threaten smuggle launder conspire poison dump cause start"
+    "mislead/misled kidnap rob stab shoot/shot kill threaten smuggle launder conspire poison dump"
 )
 _FORECASTS = word_set("will would 'll wo expected")
 
 
+def _is_own_act(fact: Fact, qualifier: Qualifier) -> bool:
+    subject = fact.subject
+    if not subject.spans:
+        return False
+    named, tag = names(subject.text), words(qualifier.text)
+    speaks = any(start <= subject.spans[0][0] < end for start, end in qualifier.spans)
+    represented = bool(named) and len(named) == len(content_stems(subject.text)) and not _SPOKESPEOPLE.isdisjoint(tag)
+    # "Acme said the company would ..."
+    described = qualifier.spans[0][0] < subject.spans[0][0] and _SELF.fullmatch(subject.text) is not None
+    same_name = bool(named) and named <= names(qualifier.text) and len(words(subject.text)) <= 4
+    return speaks or represented or described or same_name
+
+
+def _is_anonymous(qualifier: Qualifier) -> bool:
+    tag = set(words(qualifier.text))
+    outlet = len(names(qualifier.text) - _REPORTS - {"according"}) > 0 and tag.isdisjoint(("media", "local"))
+    return bool(tag & _ANONYMOUS) or (bool(tag & _REPORTS) and not outlet)
+
+
+def is_contested(fact: Fact, qualifier: Qualifier) -> bool:
+    """Whether this is an accusation, opinion, forecast, rumour, anonymous report or disputed claim."""
+    tag, stated = set(words(qualifier.text)), set(words(fact.statement))
+    if tag & _ARGUING or _is_anonymous(qualifier) or stated & _JUDGMENTS or any(map(_SUPERLATIVE.fullmatch, stated)):
+        return True
+    if _is_own_act(fact, qualifier):
+        return bool(stated & NEGATIONS and stated & _ACCUSATIONS)
+    passive = not {"was", "were", "been"}.isdisjoint(words(fact.relation.text)) and "by" not in stated
+    scheduled = _is_on_record(qualifier) and any(word[0].isupper() for word in fact.subject.text.split()[1:])
+    return bool(stated & HEDGES or (stated & _FORECASTS and not scheduled) or (stated & _ACCUSATIONS and not passive))
+
+
+def _is_on_record(qualifier: Qualifier) -> bool:
+    tag = set(words(qualifier.text))
+    return bool(tag & _OFFICIAL or (tag & _ON_RECORD and names(qualifier.text)))
+
+
 def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
     """Attribution may go when the speaker reports their own act, or is an official source of a plain event."""
-    tag, stated = set(words(qualifier.text)), set(words(fact.statement))
-    if not tag & (PLAIN_SPEECH | {"according"}) or tag & (SPEECH - PLAIN_SPEECH - {"according"}):
+    if (PLAIN_SPEECH | {"according"}).isdisjoint(words(qualifier.text)) or is_contested(fact, qualifier):
         return True
-    if tag & _ANONYMOUS or stated & (_JUDGMENTS | FIRST_AND_SECOND_PERSON) or not fact.subject.spans:
+    if not FIRST_AND_SECOND_PERSON.isdisjoint(words(fact.statement)) or not fact.subject.spans:
         return True
-    if stated & {"not", "n't", "no", "never"} and stated & _ACCUSATIONS:
-        return True
-    subject = fact.subject
-    own_act = any(a <= subject.spans[0][0] < b for a, b in qualifier.spans) or (
-        bool(names(subject.text)) and names(subject.text) <= names(qualifier.text) and subject.text[0].isupper() and len(words(subject.text)) <= 4
-    )
-    if own_act:
-        return False
-    passive = any(word in ("was", "were", "been") for word in words(fact.relation.text)) and "by" not in stated
-    accuses = bool(stated & _ACCUSATIONS) and not passive
-    on_record = tag & _OFFICIAL or (tag & _ON_RECORD and names(qualifier.text))
-    return not on_record or accuses or bool(stated & _FORECASTS)
+    return _SELF.fullmatch(fact.subject.text) is not None or not (_is_on_record(qualifier) or _is_own_act(fact, qualifier))

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from esr.record import Candidate, Evidence, Fact, Part, Qualifier, Record, Span
 from esr.text.attribution import needs_attribution
-from esr.text.lexicon import FIRST_AND_SECOND_PERSON, MODALS, word_set
+from esr.text.lexicon import FIRST_AND_SECOND_PERSON, FUNCTION_WORDS, MODALS, word_set
 from esr.text.polish import finish
 from esr.text.terms import words
 
@@ -113,6 +113,12 @@ class _Shape:
         return self.dependent, min(self.words, default=self.start), -len(self.words)
 
 
+def _in_mid_sentence(text: str) -> str:
+    """The text without the capital letter of a first word that is no name."""
+    first = text.partition(" ")[0]
+    return text[0].lower() + text[1:] if first.istitle() and first != "I" and first.lower() in FUNCTION_WORDS else text
+
+
 def _is_quoted(text: str, part: Part) -> bool:
     return part.text.split() == " ".join(text[start:end] for start, end in part.spans).split()
 
@@ -171,8 +177,13 @@ class _Group:
         sentence = self._literally(frames) if self.main.literal else self._in_order(frames, swaps)
         if "quotation" in self.main.marks:
             sentence = '"' + finish(sentence, "prose").strip('"“”') + '"'
-        for tag in dict.fromkeys(q.text for shape in self.shapes for q in shape.outside):
-            sentence = f"{sentence.rstrip('.')}, {tag[0].lower() + tag[1:] if words(tag)[:1] in (['the'], ['a'], ['he'], ['she']) else tag}"
+        for frame in {q.text: q for shape in self.shapes for q in shape.outside}.values():
+            if frame.kind != "comment":
+                sentence = f"{sentence.rstrip('.')}, {_in_mid_sentence(frame.text)}"
+            elif frame.spans and frame.spans[0][0] < self.main.start:
+                sentence = f"{frame.text.rstrip('.:')}: {_in_mid_sentence(sentence)}"
+            else:
+                sentence = f"{sentence.rstrip('.')}; {_in_mid_sentence(frame.text)}"
         speaker = self.main.marks.get("speaker")
         if speaker and (FIRST_AND_SECOND_PERSON.intersection(words(sentence)) or speaker.text not in sentence):
             sentence = f"{speaker.text}: {finish(sentence, 'prose')}"
@@ -227,7 +238,7 @@ class _Group:
 
     def _literally(self, frames: list[Qualifier]) -> str:
         fact = self.main.fact
-        sentence = " ".join(re.sub(r"^(The|An?) ", lambda m: m[0].lower(), p.text) for p in fact.triple if p.text)
+        sentence = " ".join(_in_mid_sentence(p.text) for p in fact.triple if p.text)
         frames = list({q.text: q for q in frames}.values())
         for frame in sorted(frames, key=lambda q: q.kind != "restriction"):
             if frame.kind == "restriction" and fact.subject.text and frame.spans[0][0] < self.main.start:

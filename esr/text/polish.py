@@ -7,6 +7,7 @@ _PAIRS = [
     (re.compile(r"“|``|(?<![\w.,!?%])\"(?=\S)"), re.compile(r"”|''|(?<=\S)\"(?!\w)")),
     (re.compile(r"(?<![\w.,!?'])['‘](?=[A-Za-z]{3}|[AI]\b|[A-Z][a-z])"), re.compile(r"(?<=[^\W_s]|[.,!?])['’](?![\w'])|(?<=s)['’](?=$|[.,])")),
 ]
+_VOWEL_SOUND = re.compile(r"(?i:[ai]|o(?!n[ec])|e(?![uw])|u(?!ni|s[eu]|ti|k|r[ao]|[sn]?\b)|ho(?:ur|n[eo])|heir)|[AEFHILMNORSX][A-Z]{0,2}\b|8|1[18]\b")
 _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 
@@ -21,3 +22,15 @@ def finish(sentence: str, style: str) -> str:
     if style == "headline":
         return re.sub(r"(?<=\w\w|.[%)])\.$", "", sentence)
     return sentence if _ENDED.search(sentence) or not sentence else f"{sentence}."
+
+
+def mend_articles(sentence: str, source: str) -> str:
+    """ "an online survey" without "online" is "a survey". Pairs that the source has are right as they are."""
+    known = " ".join(source.lower().split())
+
+    def mend(match: re.Match[str]) -> str:
+        if re.search(rf"\b{re.escape(match[0].lower())}", known):
+            return match[0]
+        return f"{match[1][0]}{'n' * bool(_VOWEL_SOUND.match(match[2]))} {match[2]}"
+
+    return re.sub(r"(?<![\w'’-])(^An?|an?) (\w+)", mend, sentence)

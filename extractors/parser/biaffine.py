@@ -18,10 +18,10 @@ SHIPPED = Path(__file__).parent.parent / "weights" / "parser"
 
 class BiaffineParser:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        self._encoder = Encoder(folder, "parser", runtime)
+        self._encoder = Encoder.trained(folder, "parser", runtime)
         self._encode_words = WordEncoder(self._encoder.subwords)
-        self._deprels: list[str] = self._encoder.manifest.settings["deprels"]
-        self._tags = [tag.split(" ") for tag in self._encoder.manifest.settings["tags"]]
+        self._deprels: list[str] = self._encoder.settings["deprels"]
+        self._tags = [tag.split(" ") for tag in self._encoder.settings["tags"]]
 
     def parse(self, texts: Sequence[str]) -> list[Document]:
         documents = []

@@ -203,8 +203,9 @@ class _Finder:
             if tree[child].lower in ("where", "when") or preposition(tree, child):
                 clause.antecedent = set()
             return False
-        if clause.kind == "adverbial" and tree[child].tag == "WRB":
-            return False
+        marks = [c for c in tree.children(clause.head, "mark") if clause.kind in ("adverbial", "participle")]
+        if (clause.kind == "adverbial" and tree[child].tag == "WRB") or any(child < mark for mark in marks):
+            return False  # "when", and the "two years" of "two years after", relate the clause to another.
         return clause.negative or not (self._is_asserted(child) and self._stands_apart(child))
 
     def _stands_apart(self, adverbial: int) -> bool:

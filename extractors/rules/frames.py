@@ -17,6 +17,8 @@ def is_condition(tree: Tree, position: int) -> bool:
     if tree.relation(position) not in ("advcl", "obl"):
         return False
     opening = [tree[p].lower for p in sorted(tree.subtree(position)) if tree[p].upos != "PUNCT"][:5]
+    if opening[:2] in (["even", "if"], ["even", "when"], ["as", "if"]):
+        return False
     marks = preposition_text(tree, position)
     inverted = any(tree[c].lower in ("should", "had", "were") and c < s for c in tree.children(position, "aux", "cop") for s in tree.children(position, "nsubj"))
     if inverted or marks in _CONDITIONAL_PHRASES or not CONDITIONS.isdisjoint(marks.split()):
@@ -25,7 +27,7 @@ def is_condition(tree: Tree, position: int) -> bool:
         return True
     future = any(tree[c].lower in MODALS for c in tree.children(tree[position].head, "aux"))
     timeless = future or (tree[tree[position].head].tag in ("VB", "VBP", "VBZ") and marks != "after")
-    return tree.relation(position) == "advcl" and timeless and not _WHENEVER.isdisjoint(opening[:1] if opening[:1] != ["only"] else opening[:2])
+    return tree.relation(position) == "advcl" and timeless and tree[position].tag != "VBD" and not _WHENEVER.isdisjoint(opening[:1] if opening[:1] != ["only"] else opening[:2])
 
 
 def is_source(tree: Tree, position: int) -> bool:

@@ -1,0 +1,49 @@
+"""ROUGE, length and fallbacks of the shipped pipelines and the lead baselines on the test splits.
+
+    python benchmarks/quality.py SHARED [--preset paper] [--limit N] [--set NAME] [--save FOLDER]
+"""
+
+import argparse
+from pathlib import Path
+from statistics import fmean
+
+from common import read_rows, rouge, sentences, table
+
+import esr
+from esr.text.rouge import Profile
+
+SETS = {
+    "google_compression": ("prose", "first 12 words", lambda text: " ".join(text.split()[:12])),
+    "reuters_headlines": ("headline", "first 11 words", lambda text: " ".join(text.split()[:11])),
+    "cnndm_cased": ("prose", "first 3 sentences", lambda text: " ".join(sentences(text)[:3])),
+}
+
+
+def measures(rows, summaries):
+    novel = [1 - Profile(summary).rouge2(Profile(row["text"])).precision for summary, row in zip(summaries, rows)]
+    words = fmean(len(summary.split()) for summary in summaries)
+    return *rouge(summaries, [row["summary"] for row in rows]), words, 100 * fmean(novel)
+
+
+def results(options):
+    for name in options.set or SETS:
+        style, lead_name, lead = SETS[name]
+        rows = read_rows(options.shared / f"data/{name}/test.jsonl.gz", options.limit)
+        records = list(esr.Pipeline(style=style, preset=options.preset).run(rows))
+        if options.save:
+            lines = "".join(f"{record.to_json()}\n" for record in records)
+            (options.save / f"{name}.{options.preset}.jsonl").write_text(lines, encoding="utf-8")
+        fallbacks = 100 * fmean(bool(record.fallback) for record in records)
+        yield name, len(rows), options.preset, *measures(rows, [r.summary or "" for r in records]), fallbacks
+        yield name, len(rows), lead_name, *measures(rows, [lead(row["text"]) for row in rows]), ""
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--preset", default="default")
+    parser.add_argument("--limit", type=int)
+    parser.add_argument("--set", action="append", choices=SETS)
+    parser.add_argument("--save", type=Path)
+    header = ["Set", "Texts", "System", "ROUGE-1", "ROUGE-2", "ROUGE-Lsum", "Words", "Novel bigrams, %", "Fallback, %"]
+    table(header, results(parser.parse_args()))

@@ -1,0 +1,146 @@
+"""Numbers, with their units, their bounds and what they count."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from esr.record import Problem
+from esr.text.lexicon import word_set
+from esr.text.terms import Number, numbers
+
+from .alignment import Comparison, Word, read_words
+from .paraphrase import lemma, synonyms
+
+_UNIT_NAMES = {
+    "dollars": r"\$|dollars?|usd", "euros": r"€|euros?|eur", "pounds": r"£|pounds?|gbp|lbs?", "yen": r"¥|yen|yuan",
+    "percent": r"%|per ?cent|pct", "percentage points": r"percentage points?|basis points?", "cents": "cents?",
+    "miles": "miles?|mph", "kilometres": "km|kilomet(?:re|er)s?", "metres": "met(?:re|er)s?", "feet": "feet|foot|ft",
+    "kilograms": "kg|kilo(?:gram)?s?", "milligrams": "mg|milligrams?", "grams": "g|grams?", "tonnes": "tonnes?|tons?",
+    "litres": "lit(?:re|er)s?", "millilitres": "ml", "gallons": "gallons?", "seconds": "seconds", "minutes": "minutes?|mins?",
+    "hours": "hours?|hrs?", "days": "days?", "weeks": "weeks?", "months": "months?", "years": "years?|yrs?",
+}  # fmt: skip
+_UNIT_AFTER = [(name, re.compile(rf"[\s-]*(?:{form})(?![a-z])", re.IGNORECASE)) for name, form in _UNIT_NAMES.items()]
+_SYMBOLS = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen"}
+_BOUNDS = {
+    "at most": r"up to|as (?:many|much|long|high) as|(?:less|fewer|no more) than|at most|under|below|maximum of",
+    "nearly": r"nearly|almost",
+    "at least": r"(?<!no )more than|over|at least|above|exceed\w*|upwards of",
+}
+_BOUND_BEFORE = [(name, re.compile(rf"\b(?:{form})\s+[A-Z]{{0,2}}[$€£¥]?\s?$", re.IGNORECASE)) for name, form in _BOUNDS.items()]
+_RANGE = re.compile(r"\s*(?:%|percent)?\s*(?:to|and|-|–)\s*[$€£¥]?\s?")
+_IDIOMS = word_set("one first second")
+_REACH = 6
+
+
+class _Quantity(NamedTuple):
+    number: Number
+    text: str
+    unit: str | None
+    bound: str | None
+    step: str | None
+    before: list[Word]
+    after: list[Word]
+
+
+def _read(text: str, number: Number) -> _Quantity:
+    start, end = number.span
+    lead = text[max(0, start - 24) : start]
+    unit = _SYMBOLS.get(lead.rstrip()[-1:]) or next((name for name, form in _UNIT_AFTER if form.match(text, end)), None)
+    bound = next((name for name, form in _BOUND_BEFORE if form.search(lead)), None)
+    step = match[1] if not bound and (match := re.search(r"\b(to|by|from)\s+[$€£¥]?$", lead)) else None
+    before, after = read_words(text, max(0, start - 90), start), read_words(text, end, end + 90)
+    return _Quantity(number, text[start:end], unit, bound, step, before[::-1], after)
+
+
+def quantities(comparison: Comparison) -> Iterator[Problem]:
+    source, own = comparison.source, list(numbers(comparison.text))
+    spans = [source.record.sentence_span(number) for number in comparison.sentences]
+    for number in own:
+        ours = _read(comparison.text, number)
+        same = [other for other in source.numbers if other.value == number.value]
+        if ours.text.lower() in _IDIOMS and (not ours.unit or not same and ours.text.lower() == "one"):
+            continue
+        if not same:
+            if not _spelled_alike(comparison, ours):
+                yield Problem("number", number.span, f"The source does not have the number {ours.text}.")
+            continue
+        near = [other for other in same if any(a <= other.span[0] < b for a, b in spans)]
+        if comparison.given and not near:
+            yield Problem("number", number.span, f"The facts' sentence does not have the number {ours.text}.")
+            continue
+        faults = [_fault(comparison, ours, _read(source.text, other), own) for other in near or same]
+        if all(faults):
+            yield Problem("number", number.span, str(faults[0]))
+
+
+def _spelled_alike(comparison: Comparison, ours: _Quantity) -> bool:
+    """ "5 million to 7 million" for "5 to 7 million", or "1,000" where a tokenizer has left "1, 000"."""
+    digits = re.match(r"[\d.,]+", ours.text)
+    source = comparison.source
+    if not digits or not any(_RANGE.match(text, end) for text, end in [(comparison.text, ours.number.span[1]), *((source.text, w.end) for w in comparison.evidence if w.text == digits[0])]):
+        return False
+    return any(word.text == digits[0] for word in comparison.evidence)
+
+
+def _fault(comparison: Comparison, ours: _Quantity, theirs: _Quantity, own: list[Number]) -> str | None:
+    if ours.unit and theirs.unit and ours.unit != theirs.unit:
+        return f"In the source {ours.text} is in {theirs.unit}, not {ours.unit}."
+    if theirs.bound != ours.bound and (theirs.bound == "at most" or (theirs.bound and ours.bound) or (theirs.bound == "nearly" and not comparison.folded & {"about", "around", "near", "nears", "some"})):
+        return f"The source says {theirs.bound} {theirs.text}."
+    if ours.step and theirs.step and ours.step != theirs.step and ours.unit:
+        return f"The source says “{theirs.step} {theirs.text}”, not “{ours.step} {ours.text}”."
+    if (other := _other_end(comparison, theirs)) and other.value not in {n.value for n in own} and not ours.bound:
+        return f"In the source {theirs.text} is only one end of a range."
+    if not re.fullmatch(r"(19|20)\d\d", ours.text) and (taken := _misplaced(comparison, ours, theirs)):
+        return f"In the source “{taken.text}” goes with another number than {ours.text}."
+    return None
+
+
+def _other_end(comparison: Comparison, theirs: _Quantity) -> Number | None:
+    """The other number of "between 6 and 9" or "6 to 9"; "rose from 6 to 9" is no range."""
+    text, found = comparison.source.text, comparison.source.numbers
+    position = found.index(theirs.number)
+    for low, high in zip(found[max(0, position - 1) : position + 1], found[max(1, position) : position + 2]):
+        gap, lead = text[low.span[1] : high.span[0]], text[max(0, low.span[0] - 24) : low.span[0]].lower()
+        if not _RANGE.fullmatch(gap) or low.value >= high.value or gap.strip() in ("-", "–"):
+            continue
+        if "between" in lead if "and" in gap else "from" not in lead or "anywhere" in lead or "rang" in lead:
+            return high if low == theirs.number else low
+    return None
+
+
+def _misplaced(comparison: Comparison, ours: _Quantity, theirs: _Quantity) -> Word | None:
+    """A word next to the claim's number that the source has next to a different one, and not this."""
+    def neighbours(quantity: _Quantity, reach: int) -> list[Word]:
+        found = []
+        for side in (quantity.after, quantity.before):
+            for word in side[:reach]:
+                if any(numbers(word.text)) and reach < _REACH:
+                    break
+                if word.content and word.lemma not in _MEASURES and not word.text[0].isdigit():
+                    found.append(word)
+                    if reach < _REACH:
+                        break
+        return found
+
+    source = comparison.source
+    spans = [source.record.sentence_span(number) for number in comparison.sentences]
+    rivals = [_read(source.text, n) for n in source.numbers if n.value != ours.number.value and any(a <= n.span[0] < b for a, b in spans)]
+    rivals = [rival for rival in rivals if rival.unit == theirs.unit and rival.text.lower() not in _IDIOMS]
+    close = {word.lemma for word in neighbours(theirs, 3)}
+    if close & {same for word in neighbours(ours, 3)[:1] for same in synonyms(word.lemma)} and not ours.unit:
+        return None
+    for word in neighbours(ours, 3):
+        same = synonyms(word.lemma)
+        if same.isdisjoint(close) and any(w.lemma in same for rival in rivals for w in neighbours(rival, 3)):
+            if ours.unit or same.isdisjoint(w.lemma for w in theirs.after[:3]):
+                return word if not _is_step(theirs, rivals) else None
+    return None
+
+
+def _is_step(theirs: _Quantity, rivals: list[_Quantity]) -> bool:
+    """ "Profit rose to 5 from 4": both numbers belong to one thing."""
+    return theirs.step is not None and any(rival.step for rival in rivals)
+
+
+_MEASURES = {lemma(word) for word in "percent pct cent million billion dollar euro pound year old".split()}
