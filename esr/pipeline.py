@@ -7,7 +7,8 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 
 from esr import screening
-from esr.errors import RecordError, UsageError
+from esr.errors import InputError, ModelError, RecordError, UsageError
+from esr.progress import log
 from esr.protocols import Checker, Chooser, Device, Extractor, Parser, Refiner, Reranker, Rewriter, Runtime, Selector
 from esr.reading import Fields, check_text, to_record
 from esr.record import Candidate, CheckMode, Preset, Record, Settings, Style
@@ -247,9 +248,12 @@ def _isolated(action: Callable[[list[Record]], None], records: list[Record]) -> 
     try:
         if records:
             action(records)
-    except RecordError as error:
+    except (InputError, ModelError, UsageError):
+        raise
+    except Exception as error:  # A fault in a stage that one text brings out must not cost the others either.
         if len(records) == 1:
-            records[0].error = str(error)
+            log.debug("Record %s failed.", records[0].id, exc_info=True)
+            records[0].error = str(error) if isinstance(error, RecordError) else f"{type(error).__name__}: {error}"
         else:
             _isolated(action, records[: len(records) // 2])
             _isolated(action, records[len(records) // 2 :])

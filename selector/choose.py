@@ -21,10 +21,12 @@ from esr.text.terms import content_stems, count_words, has_phrase, words
 from .words import WordIndex
 
 ARTICLE_WORDS = 68
-PRICE = {"prose": 0.4, "headline": 0.3}
+PRICE = {"prose": 0.45, "headline": 0.35}
 _SHARE_OF_SHORT_TEXT = 0.3
 _HEADLINE_WORDS = 20
 _SENTENCE_COST = 3
+# In an article, many weak facts should not outweigh one strong one.
+_SHARPNESS = 2
 _REPEAT = 0.6
 _REPEATED_WORD = 0.6
 _OFF_TOPIC = 0.15
@@ -56,6 +58,8 @@ class _Choice:
         bans, facts = Bans(record), record.facts or []
         self.chosen = [fact for fact in facts if fact.pin]
         self.open = [fact for fact in facts if not fact.pin and not bans.rules_out(fact)]
+        self.headline = self.settings.style == "headline"
+        self.target = self._target()
         scores = self._scores()
         self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
         unwanted: dict[int, float] = defaultdict(lambda: 1.0)
@@ -63,8 +67,9 @@ class _Choice:
             for position in self.words[fact.id]:
                 unwanted[position] *= 1 - scores[fact.id]
         self.worth = {position: 1 - value for position, value in unwanted.items()}
-        self.scores, self.headline = scores, self.settings.style == "headline"
-        self.target = self._target()
+        self.scores = scores
+        # In running prose, a sentence that gave no triple is a caption, a heading or a question.
+        self.is_prose = 3 * len({f.sentence for f in facts if f.subject.text}) >= 2 * len(record.sentences or []) >= 6
         ranked = sorted(self.worth.values(), reverse=True)
         at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
         self.price = min(PRICE[self.settings.style], 0.9 * at_target)
@@ -72,7 +77,8 @@ class _Choice:
             self.price = max(self.price, 0.9 * ranked[self.settings.words])
 
     def _scores(self) -> dict[int, float]:
-        scores = {fact.id: min(1.0, max(0.0, fact.score or 0.0)) for fact in self.open}
+        power = _SHARPNESS if self.target else 1
+        scores = {fact.id: min(1.0, max(0.0, fact.score or 0.0)) ** power for fact in self.open}
         if not (topic := content_stems(self.settings.focus or "")):
             return scores
         sentences = [content_stems(self.record.text[a:b]) & topic for a, b in self.record.sentences or []]
@@ -169,6 +175,7 @@ class _Choice:
             resolved = any(fact.subject.mention for fact in draft.facts) and previous is not None
             count += points and not (opens_text or follows or resolved)
             count += not any(_can_stand_alone(fact) for fact in draft.facts)
+            count += self.is_prose and not draft.facts[0].subject.text and not draft.facts[0].object.text
             count += any(q.kind == "quotation" for q in draft.facts[0].qualifiers)
         return count
 

@@ -23,7 +23,8 @@ app.add_typer(training.app)
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return f"esr: {printable(' '.join(record.getMessage().splitlines()))}"
+        trace = f"\n{self.formatException(record.exc_info)}" if record.exc_info else ""
+        return printable(f"esr: {' '.join(record.getMessage().splitlines())}{trace}")
 
 
 def main() -> None:
@@ -31,7 +32,7 @@ def main() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     log.handlers, log.propagate = [handler], False
-    log.setLevel(logging.WARNING if "--quiet" in sys.argv else logging.INFO)
+    log.setLevel(logging.DEBUG if "--debug" in sys.argv else logging.WARNING if "--quiet" in sys.argv else logging.INFO)
     try:
         app(arguments, prog_name="esr")
     except BrokenPipeError:

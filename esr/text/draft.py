@@ -218,21 +218,26 @@ class _Group:
     def _in_order(self, frames: list[Qualifier], swaps: dict[Span, str]) -> str:
         tags = {q.own_spans[0][0] for q in frames if q.kind in ("attribution", "stance")}
         first = min(self.words)
+        ends = {q.own_spans[-1][1]: q for q in frames if q.kind in ("attribution", "stance")}
         pieces, last = [], None
         for start, end in runs(self.words | offsets(span for q in frames for span in q.own_spans)):
             if last is not None:
                 gap = self.text[last:start]
+                tag = ends.get(last) if last <= first else None
                 if start in self.joints:
                     gap = self.joints[start]
+                elif tag and tag.text.lower().startswith("according"):
+                    gap = ", "
                 elif any(character.isalnum() for character in gap):
                     pause = (last in self.pauses or start in self.pauses) and "," in gap
-                    gap = ", " if pause or (start in tags and start > first) else " "
+                    gap = ", " if pause or (start in tags and start > first) else ": " if tag and ":" in gap else " "
                 pieces.append(gap)
             for (low, high), name in sorted(swaps.items()):
                 if start <= low and high <= end:
                     pieces += [self.text[start:low], name]
                     start = high
-            pieces.append(self.text[start:end])
+            piece = self.text[start:end]
+            pieces.append(_in_mid_sentence(piece) if pieces[-1:] in ([" "], [", "]) and last in ends else piece)
             last = end
         return "".join(pieces)
 

@@ -148,8 +148,8 @@ class _Finder:
                     group |= tree.subtree(adverb)
             clause.relation |= group
             clause.negative |= is_negative(tree, verb) or tree[verb].lower in DENIALS
-            twins = [c for c in tree.children(verb, "conj") if c == verb + 2 and tree[c].tag == tree[verb].tag]
-            if twins and tree[verb].upos == "VERB":  # "buy and sell shares" has one object for both.
+            twins = [c for c in tree.children(verb, "conj") if c == verb + 2 and tree[verb + 1].deprel == "cc" and tree[c].upos == "VERB"]
+            if twins and tree[verb].upos == "VERB" and tree[verb + 1].lower != "but":  # "buy and sell shares" has one object for both.
                 clause.relation.add(verb + 1)
                 clause.verbs.append(verb := twins[0])
                 continue

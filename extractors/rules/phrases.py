@@ -66,9 +66,16 @@ def nominal(tree: Tree, head: int) -> Words:
     outside = ["case", "cc", "mark"]
     if tree.children(head, "cop"):
         outside += ["nsubj", "csubj", "cop", "aux", "obl", "advcl", "advmod", "expl", "parataxis", "discourse"]
-    skipped = {c for c in tree.children(head, *outside) if tree[c].deprel != "cc:preconj" and tree[c].tag != "POS"}
+    skipped = {c for c in tree.children(head, *outside) if _introduces(tree, c)}
     skipped |= {c for c in tree.children(head, "conj") if is_clause(tree, c)}
     return phrase(tree, head) - tree.subtree(*skipped)
+
+
+def _introduces(tree: Tree, position: int) -> bool:
+    """Whether a function word leads into a phrase. The "'s" of a name and the "to" of "up to 5" are part of it."""
+    token = tree[position]
+    bound = token.lower == "to" and 0 < position < len(tree) - 1 and tree[position - 1].lower == "up"
+    return token.deprel != "cc:preconj" and token.tag != "POS" and not (bound and tree[position + 1].upos in ("NUM", "SYM"))
 
 
 def is_clause(tree: Tree, position: int) -> bool:
@@ -109,7 +116,7 @@ def has_number(tree: Tree, words: Words) -> bool:
 
 def preposition(tree: Tree, head: int) -> Words:
     """The preposition or subordinator that introduces a phrase."""
-    return tree.subtree(*(c for c in tree.children(head, "case", "mark") if c < head and tree[c].tag != "POS"))
+    return tree.subtree(*(c for c in tree.children(head, "case", "mark") if c < head and _introduces(tree, c)))
 
 
 def preposition_text(tree: Tree, head: int) -> str:

@@ -36,7 +36,8 @@ class _Case:
         own = words(claim.sentence)
         record = claim.record
         # The source's own sentence, or the facts' own draft, needs no further proof.
-        self.settled = any(own == [w.folded for w in source.sentences[n]] for n in comparison.sentences) or (
+        commented = {f.sentence for f in comparison.facts if any(q.kind == "comment" for q in f.qualifiers)}
+        self.settled = any(own == [w.folded for w in source.sentences[n]] for n in {*comparison.sentences} - commented) or (
             bool(comparison.given) and any(own == words(draft.text) for draft in drafts(record, comparison.given))
         )
         self.problems: list[Problem] = list(wishes(comparison, bans))

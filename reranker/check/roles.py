@@ -72,7 +72,7 @@ def _is_copied(comparison: Comparison, subject: list[int], ours: Fact) -> bool:
     """Whether subject and verb stand side by side in the source too, as the start of a sentence."""
     verb = max(_positions(comparison, ours.relation), default=subject[-1])
     links = [comparison.links.get(i) for i in range(subject[0], verb + 1)]
-    first = links[0]
+    first = links[0] if links else None
     if first is None or links != list(range(first, first + len(links))):
         return False
     return first == 0 or comparison.evidence[first - 1].folded not in PREPOSITIONS

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Make every shipped model from the public data: benchmarks/train_shipped.sh DATA_FOLDER WORK_FOLDER
+# Each model replaces the checkout's own before the next is trained, so install the checkout as editable.
+# On two cores with bfloat16 this takes about 80 minutes. Run it again to resume.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+data=$(cd "$1" && pwd)
+mkdir -p "$2" && cd "$2"
+ln -sfn "$data" data
+# Keeping freed memory for the next step makes training on glibc about half again as fast.
+export MALLOC_MMAP_THRESHOLD_=4000000000 MALLOC_TRIM_THRESHOLD_=8000000000
+
+news="the texts stay their publishers' and have no open licence; docs/models.md credits each set."
+
+train() { # PACKAGE NAME COMMAND...
+  local package=$1 name=$2
+  shift 2
+  [ -f "$name/README.md" ] || esr "$@" -o "$name"
+  rm -rf "$checkout/$package/weights/$name" && cp -r "$name" "$checkout/$package/weights/"
+}
+
+facts() { # NAME SET/SPLIT FIRST,LAST OPTIONS...
+  local name=$1 file=data/$2.jsonl.gz rows=$3
+  shift 3
+  [ -f "$name.jsonl" ] || gzip -dc "$file" | sed -n "${rows}p" | esr extract - "$@" -o "$name.jsonl"
+}
+
+train extractors parser train-parser data/ud_ewt/train.conllu.gz --validation data/ud_ewt/dev.conllu.gz \
+  --terms "annotations CC BY-SA 4.0 (Silveira et al. 2014); the texts belong to their authors."
+train extractors confidence train-confidence data/carb/dev.jsonl.gz \
+  --terms "MIT (Bhardwaj, Aggarwal and Mausam 2019)."
+
+facts google google_compression/train 1,7990
+facts google_headlines google_compression/train '1,7990{/"headline"/!d};1,7990' --style headline --reference-field headline
+facts reuters_a reuters_headlines/train 1,6000 --style headline
+facts reuters_b reuters_headlines/train 6001,20000 --style headline
+facts cnn_short cnn_short/train 1,1500
+facts cnndm cnndm_cased/train 1,2222
+facts scitldr scitldr/train 1,400
+facts xsum xsum/train 1,200
+facts reddit_tifu reddit_tifu/train 1,150
+facts google_validation google_compression/validation 1,500
+facts reuters_validation reuters_headlines/validation 1,500 --style headline
+facts cnndm_validation cnndm_cased/validation 1,200
+head -n 2500 google_headlines.jsonl >google_headlines_a.jsonl
+head -n 800 cnn_short.jsonl >cnn_short_a.jsonl
+tail -n 1700 cnndm.jsonl >cnndm_a.jsonl
+head -n 700 google.jsonl >google_small.jsonl
+head -n 500 reuters_a.jsonl >reuters_small.jsonl
+head -n 40 cnn_short.jsonl >cnn_small.jsonl
+validation=(--validation google_validation.jsonl --validation reuters_validation.jsonl)
+
+train selector span train-selector google.jsonl google_headlines_a.jsonl reuters_a.jsonl cnn_short_a.jsonl \
+  cnndm_a.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" --epochs 1 --batch-tokens 1536 --terms "$news"
+train rewriter bart train-rewriter google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
+  cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 --terms "$news"
+
+# The paper's stages. Its rewriter learns from summaries alone, each with its own facts.
+train selector pair train-selector google_small.jsonl reuters_small.jsonl cnn_small.jsonl --model pair \
+  --validation google_validation.jsonl --epochs 1 --terms "$news"
+facts compressions google_compression/train 1,2500 --text-field summary
+facts headlines reuters_headlines/train 1,2500 --text-field summary --style headline
+train rewriter facts-only train-rewriter compressions.jsonl headlines.jsonl --mode unpaired --epochs 1 \
+  --batch-tokens 600 --terms "$news"
+
+for name in google reuters cnndm; do
+  esr rerank "${name}_validation.jsonl" --reranker first -o "${name}_pools.jsonl"
+done
+head -q -n 200 google_validation.jsonl reuters_validation.jsonl | esr rerank - --preset paper --reranker first -o paper_pools.jsonl
+train reranker fast train-reranker google_pools.jsonl reuters_pools.jsonl cnndm_pools.jsonl --terms "$news"
+train reranker summscore train-reranker paper_pools.jsonl --feature rouge1 --feature rouge2 --feature bleu \
+  --feature diversity --feature length --terms "$news"

@@ -1,0 +1,37 @@
+import pytest
+
+from esr.text.draft import drafts
+
+SHOP = "The shop sells apples, pears and plums."
+MAYOR = "Ann Lee, the mayor of Bath, resigned on Monday."
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "expected"),
+    [
+        (SHOP, ["; apples)", "; plums)"], "The shop sells apples and plums."),
+        (SHOP, ["; pears)"], "The shop sells pears."),
+        (MAYOR, ["resigned"], "Ann Lee resigned on Monday."),
+        (MAYOR, ["resigned", "mayor"], MAYOR),
+        (MAYOR, ["mayor"], "Ann Lee is the mayor of Bath."),
+        ("The plant, which opened in 1990, employs 200 people.", ["opened"], "The plant opened in 1990."),
+        ("If it rains, the match will be cancelled.", ["cancelled"], "If it rains, the match will be cancelled."),
+        ("The minister denied that she took the money.", ["; took"], "The minister denied that she took the money."),
+        ("Acme said it will hire 50 engineers.", ["; will hire"], "Acme will hire 50 engineers."),
+        ("The firm bribed a judge, a rival claimed on Monday.", ["; bribed"], "The firm bribed a judge, a rival claimed."),
+        ("Two cars collided, police said.", ["; collided"], "Two cars collided."),
+        ("Ann Lee opened a shop. She hired a baker.", ["hired"], "Ann Lee hired a baker."),
+        ("Ann: Are you free?\nLeo: I have a wedding.", ["wedding"], "Leo has a wedding."),
+        ("Carrots cure colds. This is a myth.", ["; cure"], "Carrots cure colds; this is a myth."),
+    ],
+)
+def test_facts_become_a_sentence(pipeline, text, wanted, expected):
+    record = pipeline().extract(text)
+    chosen = [next(fact for fact in record.facts if piece in str(fact)) for piece in wanted]
+    assert [draft.text for draft in drafts(record, chosen)] == [expected]
+
+
+def test_an_edited_fact_is_stated_as_edited(pipeline):
+    record = pipeline().extract("Ann Lee sold the barn.")
+    record.facts[0].object.text = "her barn"
+    assert drafts(record, record.facts[:1])[0].text == "Ann Lee sold her barn."

@@ -1,0 +1,72 @@
+import copy
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import esr
+from esr_selector.labels import greedy_labels, threshold_labels
+
+
+@pytest.fixture(scope="module")
+def scored(pipeline, article):
+    return pipeline().select(article)
+
+
+def marked(record, flag, *pieces):
+    record = copy.deepcopy(record)
+    for piece in pieces:
+        setattr(next(fact for fact in record.facts if piece in str(fact)), flag, True)
+    return record
+
+
+def test_labels(pipeline):
+    record = pipeline().extract({"text": "Ann sold the barn on Monday. Rain fell.", "summary": "Ann sold the barn."})
+    assert [str(f) for f, label in zip(record.facts, greedy_labels(record)) if label] == ["(Ann; sold; the barn)"]
+    assert threshold_labels(record) == [fact.sentence == 0 for fact in record.facts]
+
+
+@settings(max_examples=30)
+@given(st.randoms(use_true_random=False), st.integers(6, 80))
+def test_any_scores_give_a_summary_within_the_budget(pipeline, scored, rng, words):
+    record = copy.deepcopy(scored)
+    for fact in record.facts:
+        fact.score = rng.random()
+    summary = pipeline(words=words, rewriter="concat").rewrite(record).summary
+    assert 0 < len(summary.split()) <= words
+    assert summary.split()[0] not in ("He", "She", "It", "They")
+
+
+def test_a_repeated_sentence_is_said_once(pipeline):
+    text = "The council closed the old bridge on Monday. " * 8 + "Buses now take the ring road. " * 8
+    assert pipeline(selector="lead", rewriter="concat").summarize(text).summary.count("bridge") == 1
+
+
+@pytest.mark.parametrize("style", ["prose", "headline"])
+def test_a_pinned_fact_appears_with_its_qualifier(pipeline, scored, style):
+    summary = pipeline(style=style).summarize(marked(scored, "pin", "will stay")).summary
+    assert "9 p.m." in summary and "if enough volunteers" in summary
+
+
+def test_a_dropped_fact_does_not_come_back(pipeline, scored):
+    assert "March" in pipeline().rerank(scored).summary
+    assert "March" not in pipeline().rerank(marked(pipeline().rerank(scored), "drop", "; March)")).summary
+
+
+def test_focus_keep_and_avoid(pipeline, scored):
+    assert "volunteers" in pipeline(focus="volunteers").rerank(scored).summary
+    assert "shoe shop" in pipeline(keep=["shoe shop"], words=30).rerank(scored).summary
+    assert "flood" not in pipeline(avoid=["flood"]).rerank(scored).summary
+
+
+@pytest.mark.parametrize(
+    ("options", "pins", "cause"),
+    [
+        ({"words": 8}, ["will stay", "donated"], r"need \d+ words, and --words allows 8"),
+        ({"keep": ["zebra"]}, [], "the text lacks it"),
+        ({"words": 1}, [], "No fact fits"),
+    ],
+)
+def test_wishes_that_cannot_be_met_are_errors(pipeline, scored, options, pins, cause):
+    with pytest.raises(esr.RecordError, match=cause):
+        pipeline(**options).rewrite(marked(scored, "pin", *pins))
