@@ -35,7 +35,9 @@ def scores(rows):
 def results(options):
     judge = None if options.no_judge else Judge(options.shared, options.half)
     for name in ("faith_aggrefact", "faith_xsum"):
-        validation, test = (read_rows(options.shared / f"data/{name}/{split}.jsonl.gz") for split in ("validation", "test"))
+        validation, test = (
+            read_rows(options.shared / f"data/{name}/{split}.jsonl.gz") for split in ("validation", "test")
+        )
         known, labels = (np.array([row["faithful"] for row in rows]) for rows in (validation, test))
         fitted, verdicts = scores(validation), {}
         for system, values in scores(test).items():

@@ -1,6 +1,6 @@
 """The extract stage: LAS, CaRB, WiRe57 and speed.
 
-    python benchmarks/extraction.py SHARED
+python benchmarks/extraction.py SHARED
 """
 
 import gzip
@@ -51,7 +51,12 @@ def wire57_scores(gold, found):
     """Each triple is matched at most once, the best pairs first."""
     precision = recall = 0
     for key, references in gold.items():
-        pairs = [(m, i, j) for i, g in enumerate(references) for j, f in enumerate(found.get(key, [])) if (m := wire57_match(g, f))]
+        pairs = [
+            (m, i, j)
+            for i, g in enumerate(references)
+            for j, f in enumerate(found.get(key, []))
+            if (m := wire57_match(g, f))
+        ]
         used = set()
         for (p, r), i, j in sorted(pairs, key=lambda pair: -pair[0][0] * pair[0][1] / sum(pair[0])):
             if used.isdisjoint({("gold", i), ("found", j)}):
@@ -64,21 +69,31 @@ def wire57_scores(gold, found):
 
 def wire57(shared):
     folder = shared / "data/wire57"
-    documents, systems = (json.loads(gzip.decompress((folder / f"native/{n}.json.gz").read_bytes())) for n in ("gold", "system_extractions"))
+    documents, systems = (
+        json.loads(gzip.decompress((folder / f"native/{n}.json.gz").read_bytes()))
+        for n in ("gold", "system_extractions")
+    )
     gold = {sentence["id"]: sentence["tuples"] for sentences in documents.values() for sentence in sentences}
     for extractors in (["short"], ["short", "conjunct"]):
-        records = esr.Pipeline(extractors=extractors, refiners=["merge"]).run(read_rows(folder / "test.jsonl.gz"), "extract")
+        records = esr.Pipeline(extractors=extractors, refiners=["merge"]).run(
+            read_rows(folder / "test.jsonl.gz"), "extract"
+        )
         found = {r.id: [[part.text for part in f.triple] for f in r.facts if f.subject.text] for r in records}
         yield ", ".join(extractors), *wire57_scores(gold, found)
     for name in sorted({triple["extractor"] for triples in systems.values() for triple in triples}):
-        found = {key: [[t["arg1"], t["rel"], t["arg2"]] for t in triples if t["extractor"] == name] for key, triples in systems.items()}
+        found = {
+            key: [[t["arg1"], t["rel"], t["arg2"]] for t in triples if t["extractor"] == name]
+            for key, triples in systems.items()
+        }
         yield name, *wire57_scores(gold, found)
 
 
 def speed(shared):
     path = shared / "data/lsoie_wiki/test.jsonl.gz"
     start = time.perf_counter()
-    done = subprocess.run([Path(sys.executable).with_name("esr"), "extract", "--stats", path], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [Path(sys.executable).with_name("esr"), "extract", "--stats", path], capture_output=True, text=True, check=True
+    )
     seconds = time.perf_counter() - start
     count = sum(len(json.loads(line)["sentences"]) for line in done.stdout.split("\n") if line)
     print(f"lsoie_wiki, whole process: {count / seconds:.0f} sentences a second. {done.stderr.splitlines()[-1]}")

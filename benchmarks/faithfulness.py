@@ -10,6 +10,8 @@ import argparse
 import random
 import re
 import time
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 
@@ -59,7 +61,7 @@ def share_of(fact, summary):
 def steering(records):
     """A pin holds if one sentence has it as evidence and 90% of its words. A drop, if none has it or all its words."""
     pipeline, rng = esr.Pipeline(), random.Random(0)
-    for flag, choose in (("pin", rng.choice), ("drop", lambda facts: max(facts, key=lambda fact: fact.score))):
+    for flag, choose in (("pin", rng.choice), ("drop", partial(max, key=attrgetter("score")))):
         chosen = [choose(record.facts) for record in records]
         for fact in chosen:
             setattr(fact, flag, True)
@@ -71,7 +73,11 @@ def steering(records):
             else:
                 held += bool(seen) and not any(cited or share == 1 for cited, share in seen)
             setattr(fact, flag, False)
-        yield {"pin": "A random fact, pinned, appears", "drop": "The top fact, dropped, is absent"}[flag], held, len(records)
+        yield (
+            {"pin": "A random fact, pinned, appears", "drop": "The top fact, dropped, is absent"}[flag],
+            held,
+            len(records),
+        )
 
 
 if __name__ == "__main__":
@@ -81,6 +87,14 @@ if __name__ == "__main__":
     parser.add_argument("--split", default="test")
     parser.add_argument("--articles", type=int, default=200)
     options, kept = parser.parse_args(), {}
-    header = ["Set", "System", "ROUGE-1", "Unsupported sentences, %", "With a new name or number", "Fallback, %", "Check's share of time, %"]
+    header = [
+        "Set",
+        "System",
+        "ROUGE-1",
+        "Unsupported sentences, %",
+        "With a new name or number",
+        "Fallback, %",
+        "Check's share of time, %",
+    ]
     table(header, summaries(options, Judge(options.shared, options.half), kept))
     table(["Steering", "Held", "Articles"], steering(kept["cnndm"]))

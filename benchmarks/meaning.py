@@ -1,6 +1,6 @@
 """Cases that tempt a summarizer to change the meaning: the shared ones, and the harder ones in this folder.
 
-    python benchmarks/meaning.py SHARED [--failures]
+python benchmarks/meaning.py SHARED [--failures]
 """
 
 import json
@@ -29,4 +29,6 @@ def results(shared, show):
 
 
 if __name__ == "__main__":
-    table(["Cases", "System", "Hold", "Of", "Length, % of source"], results(Path(sys.argv[1]), "--failures" in sys.argv))
+    table(
+        ["Cases", "System", "Hold", "Of", "Length, % of source"], results(Path(sys.argv[1]), "--failures" in sys.argv)
+    )

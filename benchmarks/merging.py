@@ -1,6 +1,6 @@
 """Tune the merging of facts on validation data: how much each setting removes, and what an oracle then loses.
 
-    python benchmarks/merging.py SHARED
+python benchmarks/merging.py SHARED
 """
 
 import sys
@@ -35,7 +35,7 @@ def results(shared):
         oracle = fmean(Profile(r.summary).rouge1(Profile(references(r)[0])).f1 for r in records)
         counts = pipeline.stages.counts
         per_sentence = (f"{count / counts.sentences:.2f}" for count in (counts.extracted, counts.kept))
-        yield str(weight), str(threshold), *per_sentence, 100 - 100 * counts.kept / counts.extracted, 100 * oracle
+        yield (str(weight), str(threshold), *per_sentence, 100 - 100 * counts.kept / counts.extracted, 100 * oracle)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """ROUGE, length and fallbacks of the shipped pipelines and the lead baselines on the test splits.
 
-    python benchmarks/quality.py SHARED [--preset paper] [--limit N] [--set NAME] [--save FOLDER]
+python benchmarks/quality.py SHARED [--preset paper] [--limit N] [--set NAME] [--save FOLDER]
 """
 
 import argparse

@@ -71,12 +71,20 @@ def main(shared):
         baseline = sys.executable, __file__
         runs = {
             "esr": (program, "summarize", articles),
-            "bart-large-cnn, CTranslate2 int8": (*baseline, "ctranslate2", cache.converted(MODEL, None, "seq2seq"), articles),
+            "bart-large-cnn, CTranslate2 int8": (
+                *baseline,
+                "ctranslate2",
+                cache.converted(MODEL, None, "seq2seq"),
+                articles,
+            ),
             "bart-large-cnn, transformers": (*baseline, "transformers", hub.fetch(MODEL), articles),
         }
         timed(*runs["esr"])
         times = {name: timed(*command) for name, command in runs.items()}
-        table(["System", "Seconds", "Peak MB", "Times esr's"], [(name, *cost, cost[0] / times["esr"][0]) for name, cost in times.items()])
+        table(
+            ["System", "Seconds", "Peak MB", "Times esr's"],
+            [(name, *cost, cost[0] / times["esr"][0]) for name, cost in times.items()],
+        )
         others = {
             "esr --help": (program, "--help"),
             "esr summarize, one sentence": (program, "summarize", Path(__file__).parent.parent / "data/sentence.txt"),

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from esr.record import Candidate, Evidence, Fact, Record
-from esr.text.draft import runs, offsets
+from esr.text.draft import offsets, runs
 from esr.text.terms import count_words
 
 
 def source_words(record: Record, facts: list[Fact]) -> str:
     """The stretches of the text that the facts stand on, with their places."""
     covered = offsets(span for fact in facts for part in fact.parts for span in (*part.spans, *part.own_spans))
-    covered |= {o + 1 for o in covered if o + 2 in covered or (o + 3 in covered and record.text[o + 2] == " " and not record.text[o + 1].isalnum())}
+    covered |= {
+        o + 1
+        for o in covered
+        if o + 2 in covered or (o + 3 in covered and record.text[o + 2] == " " and not record.text[o + 1].isalnum())
+    }
     covered |= {o + 1 for o in covered if o + 2 in covered}
     return " … ".join(f"“{' '.join(record.text[a:b].split())}” [{a}:{b}]" for a, b in runs(covered))
 
@@ -32,8 +36,14 @@ def why_lost(record: Record, candidate: Candidate, winner: Candidate) -> str:
     if record.settings.words and count_words(candidate.text) > record.settings.words:
         return f"over {record.settings.words} words"
     ours, theirs = candidate.features or {}, winner.features or {}
-    differing = [f"{name} {ours[name]:.2f} against {theirs[name]:.2f}" for name in ours if abs(ours[name] - theirs[name]) >= 0.005]
-    return f"score {candidate.score:.2f} against {winner.score:.2f}" + (f" ({', '.join(differing)})" if differing else "")
+    differing = [
+        f"{name} {ours[name]:.2f} against {theirs[name]:.2f}"
+        for name in ours
+        if abs(ours[name] - theirs[name]) >= 0.005
+    ]
+    return f"score {candidate.score:.2f} against {winner.score:.2f}" + (
+        f" ({', '.join(differing)})" if differing else ""
+    )
 
 
 def summary(record: Record) -> str:
@@ -43,7 +53,9 @@ def summary(record: Record) -> str:
         text, *details = _sentence(record, evidence)
         lines += [f"{number:>2}. {text}", *details]
     candidates = record.candidates or []
-    winner = next((c for c in candidates if c.text == record.summary and not c.problems), None) or next(c for c in candidates if c.text == record.summary)
+    winner = next((c for c in candidates if c.text == record.summary and not c.problems), None) or next(
+        c for c in candidates if c.text == record.summary
+    )
     lines += [f"    problem: {problem.message}" for problem in winner.problems or []]
     losers = [candidate for candidate in candidates if candidate is not winner]
     lines += ["", "Other candidates, where they differ"] if losers else []
@@ -62,7 +74,9 @@ def verdict(record: Record) -> str:
     for number, evidence in enumerate(record.evidence or [], 1):
         start, end = evidence.span
         problems = [problem for problem in record.problems or [] if start <= problem.span[0] < end]
-        lines.append(f"{number:>2}. {'FAIL' if problems else 'ok  '} {' '.join((record.summary or '')[start:end].split())}")
+        lines.append(
+            f"{number:>2}. {'FAIL' if problems else 'ok  '} {' '.join((record.summary or '')[start:end].split())}"
+        )
         lines += [f"    {problem.kind}: {problem.message}" for problem in problems]
         if facts := record.facts_behind(evidence):
             lines.append(f"    {'nearest' if problems else 'source'}: {source_words(record, facts)}")

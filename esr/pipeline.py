@@ -220,7 +220,11 @@ class Pipeline:
                 candidates += screening.repairs(record)
             for candidate in candidates if mode == "off" else []:
                 candidate.problems = []
-            allowed = [c for c in candidates if screening.fits(record, c) and words(c.text) and not (mode == "reject" and c.problems)]
+            allowed = [
+                c
+                for c in candidates
+                if screening.fits(record, c) and words(c.text) and not (mode == "reject" and c.problems)
+            ]
             if not allowed:
                 problems = [problem for candidate in candidates for problem in candidate.problems or []]
                 reason = f"No candidate passed the check. {problems[0].message}" if problems else None

@@ -76,7 +76,7 @@ def _convert(row: dict[str, Any], position: int, fields: Fields) -> Record:
     if fields.text not in row:
         raise RecordError(f"There is no field {fields.text!r}, only {', '.join(row) or 'none'}. Pass --text-field.")
     if not isinstance(text := row.pop(fields.text), str):
-        raise RecordError(f"The field {fields.text!r} must be a string, not {msgspec.json.encode(text)[:40].decode(errors='replace')}.")
+        raise RecordError(f"The field {fields.text!r} must be a string, not {repr(text)[:40]}.")
     record = Record.new(text, row.pop("id") if type(row.get("id")) in (str, int) else position, row)
     if "candidates" in row:
         record.candidates = msgspec.convert(row.pop("candidates"), list[Candidate] | None)
@@ -101,22 +101,22 @@ class Source:
 
     def __iter__(self) -> Iterator[Record]:
         with open_bytes(self.path) as file:
-            lines = enumerate(iter(lambda: file.readline(MAX_BYTES), b""), 1)
-            opening = b""
-            for number, line in lines:
-                opening += line
+            lines, opening = iter(lambda: file.readline(MAX_BYTES), b""), []
+            for line in lines:
+                opening.append(line)
                 if first := line.removeprefix(codecs.BOM_UTF8).strip():
                     break
             else:
                 raise InputError(f"{self.name} is empty or blank.")
             suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
-            self.holds_records = suffix in _RECORD_SUFFIXES or (suffix != ".txt" and bool(_JSON_OBJECT.match(first)))
+            opens_record = suffix != ".txt" and _JSON_OBJECT.match(first)
+            self.holds_records = suffix in _RECORD_SUFFIXES or bool(opens_record)
             if not self.holds_records:
-                yield self._document(opening + file.read(MAX_BYTES))
+                yield self._document(b"".join(opening) + file.read(MAX_BYTES))
                 return
             if b"\0" in first:
-                decode(first, self.name)
-            filled = (pair for pair in chain([(number, line)], lines) if pair[1].strip())
+                raise InputError(f"{self.name} is binary or not UTF-8. Save it as UTF-8 text.")
+            filled = (pair for pair in enumerate(chain(opening[-1:], lines), len(opening)) if pair[1].strip())
             for position, (number, line) in enumerate(filled):
                 yield self._row(line, number, position)
 

@@ -61,7 +61,7 @@ def repairs(record: Record) -> list[Candidate]:
                 reasons.setdefault(tuple(evidence.facts), problems[0].message)
             else:
                 passed.setdefault(tuple(evidence.facts), (candidate.text[slice(*evidence.span)], evidence.fallback))
-    made = {}
+    made: dict[str, Candidate] = {}
     for candidate in candidates:
         if not candidate.problems or [tuple(e.facts) for e in candidate.evidence or []] != list(own) or not own:
             continue

@@ -19,12 +19,15 @@ _UNTRUE = (
     r"retracted|withdrawn|(?:not|n['’]t) (?:true|correct|so|the case)"
 )
 _CONDITIONAL = r"only (?:if|when)|unless|provided|depends? on|conditional|contingent|subject to|assumes|as long as"
-_OF_SOMEONE = r"according to|alleged|(?:claim|view|opinion|verdict|forecast|prediction|warning|conclusion) (?:of|from|by)"
+_OF_SOMEONE = (
+    r"according to|alleged|(?:claim|view|opinion|verdict|forecast|prediction|warning|conclusion) (?:of|from|by)"
+)
 _UNDONE = r"abandoned|dropped|cancell?ed|scrapped|shelved"
 _LOOKS_BACK = re.compile(
     "|".join(
         [
-            rf"^(?:but |however, |at least,? )?(?:that|this)(?: (?:{_CLAIM}|{_SCHEME}))?(?:['’]s| (?:is|was|has|had|will|would|holds|applies|remains|turned|proved|depends|assumes))\b",
+            rf"^(?:but |however, |at least,? )?(?:that|this)(?: (?:{_CLAIM}|{_SCHEME}))?"
+            r"(?:['’]s| (?:is|was|has|had|will|would|holds|applies|remains|turned|proved|depends|assumes))\b",
             rf"^(?:but |however, )?the (?:{_CLAIM}|{_SCHEME}) (?:is|was|were|has|proved|turned|depends)\b",
             r"^(?:it|they|he|she) (?:will|would) do so\b",
         ]
@@ -32,20 +35,24 @@ _LOOKS_BACK = re.compile(
     re.IGNORECASE,
 )
 _QUALIFIES = re.compile(
-    rf"^(?:\S+ ){{0,7}}?(?:{_UNTRUE}|{_CONDITIONAL}|{_OF_SOMEONE}|{_UNDONE}|depends)\b|\bwhat\b.* (?:says?|said|claims?|proposes?)\b"
+    rf"^(?:\S+ ){{0,7}}?(?:{_UNTRUE}|{_CONDITIONAL}|{_OF_SOMEONE}|{_UNDONE}|depends)\b"
+    r"|\bwhat\b.* (?:says?|said|claims?|proposes?)\b"
     rf"|\b(?:is|was|remains) (?:only |just )?(?:the|an?|one) (?:\S+['’]s )?{_SCHEME}\b",
     re.IGNORECASE,
 )
 _COMMENTS = re.compile(
-    r"^(?:or so|so (?:says?|said|claims?))\b|^so the \w+(?: \w+)? (?:says|said|claims|claimed)\b|^correction\b|^sorry, i meant?\b"
-    rf"|\b(?:denied|denies|disproved|debunked|disputed?s?|retracted|ignore) (?:this|that|it|(?:this|that|the) {_CLAIM})(?=\s*[,.]|$| (?:the|on|in|as)\b)"
+    r"^(?:or so|so (?:says?|said|claims?))\b|^so the \w+(?: \w+)? (?:says|said|claims|claimed)\b"
+    r"|^correction\b|^sorry, i meant?\b"
+    rf"|\b(?:denied|denies|disproved|debunked|disputed?s?|retracted|ignore) (?:this|that|it|(?:this|that|the) {_CLAIM})"
+    r"(?=\s*[,.]|$| (?:the|on|in|as)\b)"
     rf"|\b(?:corrected|revised|amended|lowered|raised) (?:this(?= to)|(?:this|that|the) {_FIGURE})\b"
     rf"|^the {_CLAIM} (?:comes|came) from\b",
     re.IGNORECASE,
 )
 _LOOKS_AHEAD = re.compile(
     r"^(?:imagine|suppose|consider) (?:the following|this|the worst)\b|\b(?:false|fake|hoax) (?:message|story|report)\b"
-    r"|\b(?:an?|one|this|following) (?:\w+ )?(?:myth|misconception|allegation|accusation|rumou?r|claim)(?: about [\w ]+)?[.:]$"
+    r"|\b(?:an?|one|this|following) (?:\w+ )?(?:myth|misconception|allegation|accusation|rumou?r|claim)"
+    r"(?: about [\w ]+)?[.:]$"
     r"|\b(?:version of events|told a different story)[.:]$",
     re.IGNORECASE,
 )
@@ -70,7 +77,9 @@ class CommentLinker:
             elif size <= _LONGEST_INTRODUCTION and _LOOKS_AHEAD.search(text) and " that " not in text:
                 comments.setdefault(number + 1, []).append(comment)
         return [
-            replace(fact, qualifiers=[*fact.qualifiers, *(c for c in comments[fact.sentence] if c not in fact.qualifiers)])
+            replace(
+                fact, qualifiers=[*fact.qualifiers, *(c for c in comments[fact.sentence] if c not in fact.qualifiers)]
+            )
             if fact.sentence in comments
             else fact
             for fact in facts

@@ -9,13 +9,13 @@ T = TypeVar("T")
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "\\/": "/"}
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
-_QUOTES = str.maketrans(dict.fromkeys("\"`‘’“”", "'"))
+_QUOTES = str.maketrans(dict.fromkeys('"`‘’“”', "'"))
 _PREFIX = 8
 
 
 def squeeze(text: str, start: int = 0, end: int | None = None) -> tuple[str, list[int]]:
     """The text without white space and with one kind of quotation mark, and where each character was."""
-    characters, places = [], []
+    characters, places = [], list[int]()
     for match in re.compile(rf"{_ESCAPE.pattern}|``|''|\S").finditer(text, start, len(text) if end is None else end):
         characters.append(_ESCAPES.get(match[0], match[0][0]))
         places.append(match.end() - 1 if places and match[0] == "''" else match.start())

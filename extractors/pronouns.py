@@ -22,10 +22,14 @@ _MALE = word_set("mr mr. sir lord king prince man boy father son husband brother
 _FEMALE = word_set(
     "mrs mrs. ms ms. miss dame lady queen princess woman girl mother daughter wife sister spokeswoman actress"
 )
-_PEOPLE = _MALE | _FEMALE | word_set(
-    "person child baby teenager teen student teacher doctor nurse patient driver officer official suspect victim "
-    "friend lawyer judge president minister leader manager chief coach player worker owner witness neighbor "
-    "neighbour boss colleague partner author singer star soldier pilot passenger customer client guard"
+_PEOPLE = (
+    _MALE
+    | _FEMALE
+    | word_set(
+        "person child baby teenager teen student teacher doctor nurse patient driver officer official suspect victim "
+        "friend lawyer judge president minister leader manager chief coach player worker owner witness neighbor "
+        "neighbour boss colleague partner author singer star soldier pilot passenger customer client guard"
+    )
 )
 _COMPANIES = word_set("company firm")
 _COMPANY_ENDINGS = word_set("inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv group holdings corporation")
@@ -98,7 +102,10 @@ class _Links:
 
     def _visit(self, tree: Tree, number: int, position: int, quoted: bool) -> None:
         token = tree[position]
-        the_company = token.lower in _COMPANIES and [tree[p].lower for p in sorted(core(tree, position))] == ["the", token.lower]
+        the_company = token.lower in _COMPANIES and [tree[p].lower for p in sorted(core(tree, position))] == [
+            "the",
+            token.lower,
+        ]
         if token.lower in ("he", "him", "she", "her", "it", "they") or the_company:
             if token.deprel in ("nmod:poss", "expl"):
                 return
@@ -109,34 +116,56 @@ class _Links:
                 antecedent.gender = _GENDERS.get(token.lower, antecedent.gender)
                 self._recent.append(replace(antecedent, sentence=number, head=position, subject=subject))
             elif token.lower in _GENDERS and not quoted:  # Somebody unknown, who competes for the next pronoun.
-                self._recent.append(_Mention(number, position, [], set(), "person", False, subject, _GENDERS[token.lower]))
-        elif token.upos in ("NOUN", "PROPN") and tree.relation(position) not in ("compound", "flat", "appos", "amod") and token.deprel != "nmod:desc":
+                self._recent.append(
+                    _Mention(number, position, [], set(), "person", False, subject, _GENDERS[token.lower])
+                )
+        elif (
+            token.upos in ("NOUN", "PROPN")
+            and tree.relation(position) not in ("compound", "flat", "appos", "amod")
+            and token.deprel != "nmod:desc"
+        ):
             self._recent += self._mention(tree, number, position)
 
     def _mention(self, tree: Tree, number: int, head: int) -> Iterator[_Mention]:
         if tree[head].lower in WEEKDAYS | MONTHS:
             return
         words = core(tree, head) - tree.subtree(*tree.children(head, "conj"))
-        named = next((c for c in tree.children(head, "appos") if tree[c].upos == "PROPN" and tree[head].upos == "NOUN"), head)
+        named = next(
+            (c for c in tree.children(head, "appos") if tree[c].upos == "PROPN" and tree[head].upos == "NOUN"), head
+        )
         lower = {tree[p].lower for p in words}
         name = {named, *tree.children(named, "flat")}
         gender = "male" if lower & _MALE else "female" if lower & _FEMALE else None
         kind = "person" if tree[head].lower in _PEOPLE else "thing"
         if tree[named].upos == "PROPN":
             known = self._people.get(tree[max(name)].lower)
-            titled = any(tree[c].lower in _PEOPLE or tree[c].text.istitle() and tree[c].deprel == "nmod:desc" and c < named for c in tree.children(named))
+            titled = any(
+                tree[c].lower in _PEOPLE or (tree[c].text.istitle() and tree[c].deprel == "nmod:desc" and c < named)
+                for c in tree.children(named)
+            )
             person = (len(name) > 1 or known or titled or kind == "person") and not lower & _COMPANY_ENDINGS
             kind = "person" if person else "thing" if preposition_text(tree, head) in _PLACES else "name"
             gender = gender or (known.gender if known else None)
             if person:
-                words = name | {c for c in tree.children(named) if c == named - 1 and len(name) == 1 and tree[c].upos == "PROPN"}
+                words = name | {
+                    c for c in tree.children(named) if c == named - 1 and len(name) == 1 and tree[c].upos == "PROPN"
+                }
             elif named != head:
                 words = core(tree, named)
-        plural = tree[head].tag in ("NNS", "NNPS") and tree[named].upos != "PROPN" or len(conjuncts(tree, head)) > 1
+        plural = (tree[head].tag in ("NNS", "NNPS") and tree[named].upos != "PROPN") or len(conjuncts(tree, head)) > 1
         if len(conjuncts(tree, head)) > 1:
             yield _Mention(number, head, [], lower, kind, False, False, gender)
             words = core(tree, head)
-        mention = _Mention(number, head, spans_of(tree, words), {tree[p].lower for p in name}, kind, plural, tree.relation(head) == "nsubj", gender)
+        mention = _Mention(
+            number,
+            head,
+            spans_of(tree, words),
+            {tree[p].lower for p in name},
+            kind,
+            plural,
+            tree.relation(head) == "nsubj",
+            gender,
+        )
         if kind == "person" and tree[named].upos == "PROPN":
             self._people.setdefault(tree[max(name)].lower, mention)
         yield mention
@@ -162,11 +191,17 @@ class _Links:
             return None
         # "Acme said it will close the plant": the speaker, if the clause is something that a speaker can do.
         clause = verb if tree.relation(verb) != "conj" else tree[verb].head
-        acts = tree[verb].upos == "VERB" and tree[position].deprel == "nsubj" and bool(tree.children(verb, "obj", "xcomp"))
+        acts = (
+            tree[verb].upos == "VERB" and tree[position].deprel == "nsubj" and bool(tree.children(verb, "obj", "xcomp"))
+        )
         intends = tree[verb].upos == "VERB" and tree[position].deprel == "nsubj" and tree[verb].lower not in _IMPERSONAL
         if tree.relation(clause) == "ccomp" and tree[tree[clause].head].lower in SPEECH and intends:
             speaker = [m for m in pool if m.sentence == number and m.subject and tree[m.head].head == tree[clause].head]
-            if speaker and speaker[-1].plural == (word == "they") and (word == "they" and acts or speaker[-1].kind == "name"):
+            if (
+                speaker
+                and speaker[-1].plural == (word == "they")
+                and ((word == "they" and acts) or speaker[-1].kind == "name")
+            ):
                 return _only(speaker[-1:])
         near = [m for m in pool if m.sentence >= number - 1 and m.plural == (word == "they")]
         near = [m for m in near if word == "they" or m.kind != "person"]

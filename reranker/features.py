@@ -14,7 +14,9 @@ FEATURES = (*LEXICAL, "consensus", "order", "likelihood")
 
 def bleu_precision(candidate: Sequence[str], source: Sequence[Counts]) -> float:
     """Unsmoothed BLEU of orders 1 to 4, less its brevity penalty, which against a whole source is near 0."""
-    shares = [matches(grams := ngrams(candidate, n), counts) / max(1, grams.total()) for n, counts in enumerate(source, 1)]
+    shares = [
+        matches(grams := ngrams(candidate, n), counts) / max(1, grams.total()) for n, counts in enumerate(source, 1)
+    ]
     return math.prod(shares) ** (1 / len(shares))
 
 

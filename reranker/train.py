@@ -58,7 +58,9 @@ def _fit(records: list[Record], names: Sequence[str]) -> tuple[Weights, dict[str
         "fitted": quality[documents, picks].mean(),
         "best": np.where(present, quality, 0).max(1).mean(),
     }
-    return Weights(dict(zip(names, weights.round(3).tolist())), dict(zip(names, scales.round(5).tolist())), target), figures
+    return Weights(
+        dict(zip(names, weights.round(3).tolist())), dict(zip(names, scales.round(5).tolist())), target
+    ), figures
 
 
 def train(records: Sequence[Record], names: Sequence[str] | None, output: Path) -> dict[str, float]:

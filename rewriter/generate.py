@@ -34,7 +34,11 @@ class TrainedRewriter:
         subwords = self._generator.subwords
         if len(subwords.ids(draft.text)) > MAX_FACT_TOKENS or not any(c.isalpha() for c in draft.text):
             return None
-        ids = in_context(record, draft, bans.spans, _length(record, draft), subwords) if self._paired else facts_only(record, draft, subwords)
+        ids = (
+            in_context(record, draft, bans.spans, _length(record, draft), subwords)
+            if self._paired
+            else facts_only(record, draft, subwords)
+        )
         return filled(ids, _INPUT_MULTIPLE) if len(ids) <= 3 * MAX_FACT_TOKENS else None
 
     def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]:
@@ -56,7 +60,7 @@ def _length(record: Record, draft: Draft) -> Length:
 
 
 def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str, float]]]) -> list[Candidate]:
-    style, made = record.settings.style, {}
+    style, made = record.settings.style, dict[str, Candidate]()
     for rank in range(BEAMS):
         sentences: list[tuple[str, list[int], str | None]] = []
         scores = []

@@ -75,7 +75,12 @@ def _attributed(target_reports: bool, fact: Fact, qualifier: Qualifier) -> bool:
 
 def _credited(draft: Draft, target: str) -> str:
     """References often drop who said it. Where that has to stay, put it back as the draft has it."""
-    tags = {q.text for fact in draft.facts for q in fact.qualifiers if q.kind == "attribution" and needs_attribution(fact, q)}
+    tags = {
+        q.text
+        for fact in draft.facts
+        for q in fact.qualifiers
+        if q.kind == "attribution" and needs_attribution(fact, q)
+    }
     if len(tags) != 1 or not SPEECH.isdisjoint(words(target)) or any(fact.subject.mention for fact in draft.facts):
         return target
     (tag,) = tags

@@ -90,7 +90,9 @@ class _Choice:
         for fact in self.open:
             own = content_stems(fact.statement)
             match = sum(weights[s] * (1 if s in own else 0.3) for s in sentences[fact.sentence]) / sum(weights.values())
-            scores[fact.id] = _OFF_TOPIC * scores[fact.id] + (1 - _OFF_TOPIC) * match * math.sqrt(scores[fact.id] + 0.01) / 1.005
+            scores[fact.id] = (
+                _OFF_TOPIC * scores[fact.id] + (1 - _OFF_TOPIC) * match * math.sqrt(scores[fact.id] + 0.01) / 1.005
+            )
         return scores
 
     def _target(self) -> int:
@@ -106,7 +108,10 @@ class _Choice:
         self._add_kept_phrases()
         limit = self.settings.words
         if limit and (needed := _length(drafts(self.record, self.chosen))) > limit:
-            raise RecordError(f"The pinned facts and kept phrases need {needed} words, and --words allows {limit}. Raise it, or pin less.")
+            raise RecordError(
+                f"The pinned facts and kept phrases need {needed} words, and --words allows {limit}. "
+                "Raise it, or pin less."
+            )
         shortlist = sorted(self.open, key=lambda fact: -self._gain(fact, set(), set()))[:_SHORTLIST]
         while fact := self._next(shortlist):
             self.chosen.append(fact)
@@ -116,14 +121,24 @@ class _Choice:
         for phrase in self.settings.keep:
             if any(has_phrase(draft.text, phrase) for draft in drafts(self.record, self.chosen)):
                 continue
-            sentences = {n for n, (a, b) in enumerate(self.record.sentences or []) if has_phrase(self.record.text[a:b], phrase)}
-            holders = [f for f in self.open if f.sentence in sentences and has_phrase(drafts(self.record, [f])[0].text, phrase)]
+            sentences = {
+                n for n, (a, b) in enumerate(self.record.sentences or []) if has_phrase(self.record.text[a:b], phrase)
+            }
+            holders = [
+                f for f in self.open if f.sentence in sentences and has_phrase(drafts(self.record, [f])[0].text, phrase)
+            ]
             if not holders:
-                cause = "no fact that is allowed holds all of it. Keep a shorter phrase" if sentences else "the text lacks it"
+                cause = (
+                    "no fact that is allowed holds all of it. Keep a shorter phrase"
+                    if sentences
+                    else "the text lacks it"
+                )
                 raise RecordError(f"Cannot keep {phrase!r}: {cause}.")
             fitting = [f for f in holders if _length(drafts(self.record, [*self.chosen, f])) <= self._ceiling()]
             shortest = min(holders, key=lambda fact: len(self.words[fact.id]))
-            self.chosen.append(max(fitting, key=lambda f: (bool(f.relation.spans), self.scores[f.id]), default=shortest))
+            self.chosen.append(
+                max(fitting, key=lambda f: (bool(f.relation.spans), self.scores[f.id]), default=shortest)
+            )
 
     def _gain(self, fact: Fact, covered: set[int], said: set[str]) -> float:
         new = self.words[fact.id] - covered
@@ -159,7 +174,9 @@ class _Choice:
         return bool(said) and len(stems & said) >= _REPEAT * len(stems)
 
     def _reads_well(self, before: list[Draft], after: list[Draft]) -> bool:
-        too_long = _length(after) > self._ceiling() and (bool(before) or self.settings.words is not None or not self.headline)
+        too_long = _length(after) > self._ceiling() and (
+            bool(before) or self.settings.words is not None or not self.headline
+        )
         if too_long or (self.headline and len(after) > max(1, len(before))):
             return False
         return self._faults(after) <= self._faults(before)
@@ -169,7 +186,7 @@ class _Choice:
         count = 0
         for previous, draft in zip([None, *sentences], sentences):
             items = words(draft.text)
-            points = bool(items) and (items[0] in _POINTERS or (len(items) > 2 and items[-2] in ("he", "she") ))
+            points = bool(items) and (items[0] in _POINTERS or (len(items) > 2 and items[-2] in ("he", "she")))
             opens_text = draft.sentence == 0 and items[:1] == words(" ".join(self.index.words[:2]))[:1]
             follows = previous is not None and draft.sentence - previous.sentence <= 1
             resolved = any(fact.subject.mention for fact in draft.facts) and previous is not None
@@ -185,5 +202,10 @@ class _Choice:
             raise RecordError("Every fact is dropped or avoided, so nothing is left to say.")
         sizes = {fact.id: _length(drafts(self.record, [fact])) for fact in self.open}
         if not (fitting := [fact for fact in self.open if sizes[fact.id] <= (self.settings.words or math.inf)]):
-            raise RecordError(f"No fact fits in {self.settings.words} words: the shortest has {min(sizes.values())}. Raise --words.")
-        return max(fitting, key=lambda f: (bool(f.relation.spans), sizes[f.id] <= 2 * ARTICLE_WORDS, self._gain(f, set(), set())))
+            raise RecordError(
+                f"No fact fits in {self.settings.words} words: the shortest has {min(sizes.values())}. Raise --words."
+            )
+        return max(
+            fitting,
+            key=lambda f: (bool(f.relation.spans), sizes[f.id] <= 2 * ARTICLE_WORDS, self._gain(f, set(), set())),
+        )

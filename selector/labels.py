@@ -1,8 +1,8 @@
 """Which facts a reference summary calls for."""
 
+from esr.errors import RecordError
 from esr.reading import references
 from esr.record import Record
-from esr.errors import RecordError
 from esr.text.rouge import Profile
 
 from .words import WordIndex

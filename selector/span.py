@@ -13,9 +13,7 @@ from .windows import POOLS, WindowMaker
 SHIPPED = Path(__file__).parent / "weights" / "span"
 
 
-def head(
-    linear: Callable[[str, Any], Any], squash: Callable[[Any], Any], states: Any, *inputs: Any
-) -> tuple[Any, Any]:
+def head(linear: Callable[[str, Any], Any], squash: Callable[[Any], Any], states: Any, *inputs: Any) -> tuple[Any, Any]:
     """The logits of a window's facts and words. It runs on PyTorch tensors and on NumPy arrays alike.
 
     A word's logit says whether a summary would use it. That is learned from every word of a reference, which

@@ -132,7 +132,9 @@ def train(
     model: Any = _SpanModel(options) if kind == "span" else _PairModel(options)
     examples = [example for record, own in zip(records, wanted) for example in model.examples(record, own)]
     fit(model, lambda rng: examples, model.loss)
-    write_manifest(options.output, Manifest(stage="selector", name=kind, base=options.base, settings={"labels": labels}))
+    write_manifest(
+        options.output, Manifest(stage="selector", name=kind, base=options.base, settings={"labels": labels})
+    )
     figures = {"training texts": len(records), "training facts": total, "positive facts, %": 100 * positive / total}
     if validation:
         selector = (span if kind == "span" else pair).load(str(options.output), runtime)

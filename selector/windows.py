@@ -46,7 +46,9 @@ class Window:
 class WindowMaker:
     def __init__(self, subwords: Subwords) -> None:
         self._subwords = subwords
-        self._pieces = lru_cache(maxsize=50_000)(lambda word: subwords.ids(f" {word}")[:_PIECES_PER_WORD] or subwords.ids("?"))
+        self._pieces = lru_cache(maxsize=50_000)(
+            lambda word: subwords.ids(f" {word}")[:_PIECES_PER_WORD] or subwords.ids("?")
+        )
 
     def __call__(self, record: Record) -> list[Window]:
         index = WordIndex(record)

@@ -11,7 +11,9 @@ from hypothesis import HealthCheck, settings
 import esr
 from esr.cli.main import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
@@ -69,17 +71,32 @@ def tiny(tmp_path_factory, article):
     from tokenizers import ByteLevelBPETokenizer
 
     bpe = ByteLevelBPETokenizer()
-    bpe.train_from_iterator([article], vocab_size=500, min_frequency=1, special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
+    bpe.train_from_iterator(
+        [article], vocab_size=500, min_frequency=1, special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    )
     folder = tmp_path_factory.mktemp("tiny")
     bpe.save_model(str(folder))
     tokenizer = transformers.RobertaTokenizer.from_pretrained(folder)
     torch.manual_seed(0)
-    layers = {f"{side}_{key}": value for side in ("encoder", "decoder") for key, value in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 64))}
+    layers = {
+        f"{side}_{key}": value
+        for side in ("encoder", "decoder")
+        for key, value in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 64))
+    }
     models = {
         "encoder": transformers.RobertaModel(
-            transformers.RobertaConfig(vocab_size=len(tokenizer), hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64, max_position_embeddings=514)
+            transformers.RobertaConfig(
+                vocab_size=len(tokenizer),
+                hidden_size=32,
+                num_hidden_layers=1,
+                num_attention_heads=2,
+                intermediate_size=64,
+                max_position_embeddings=514,
+            )
         ),
-        "seq2seq": transformers.BartForConditionalGeneration(transformers.BartConfig(vocab_size=len(tokenizer), d_model=32, **layers)),
+        "seq2seq": transformers.BartForConditionalGeneration(
+            transformers.BartConfig(vocab_size=len(tokenizer), d_model=32, **layers)
+        ),
     }
     for name, model in models.items():
         model.save_pretrained(folder / name)

@@ -20,15 +20,24 @@ from esr.record import Record
 
 app = Typer()
 
-TextFormat = Annotated[Literal["text", "jsonl"] | None, Option("--format", help="Default: text for a text file, else jsonl.")]
-Explain = Annotated[bool, Option("--explain", help="Print each sentence's facts and source words, and why other candidates lost.")]
+TextFormat = Annotated[
+    Literal["text", "jsonl"] | None, Option("--format", help="Default: text for a text file, else jsonl.")
+]
+Explain = Annotated[
+    bool, Option("--explain", help="Print each sentence's facts and source words, and why other candidates lost.")
+]
 
 # The options that go straight to `Pipeline`. A stage also takes the models of the stages it may have to run.
 _RUNNING = {"device": (o.DeviceOption, "auto"), "threads": (o.Threads, 0), "batch_size": (o.BatchSize, 256)}
 _PARSING = {"parser": (o.Parser, None), "extractors": (o.Extractors, None), "refiners": (o.Refiners, None), **_RUNNING}
 _EXTRACT = {
-    **{"style": (o.StyleOption, None), "words": (o.Words, None), "focus": (o.Focus, None)},
-    **{"keep": (o.Keep, None), "avoid": (o.Avoid, None), "check": (o.Check, None), "preset": (o.PresetOption, None)},
+    "style": (o.StyleOption, None),
+    "words": (o.Words, None),
+    "focus": (o.Focus, None),
+    "keep": (o.Keep, None),
+    "avoid": (o.Avoid, None),
+    "check": (o.Check, None),
+    "preset": (o.PresetOption, None),
     **_PARSING,
 }
 _SELECT = {**_EXTRACT, "selector": (o.Selector, None)}
@@ -36,7 +45,9 @@ _REWRITE = {**_SELECT, "rewriter": (o.Rewriter, None)}
 _RERANK = {**_REWRITE, "reranker": (o.Reranker, None)}
 
 
-def _command(settings: dict[str, Any], name: str | None = None, help: str | None = None) -> Callable[[Callable[..., None]], None]:
+def _command(
+    settings: dict[str, Any], name: str | None = None, help: str | None = None
+) -> Callable[[Callable[..., None]], None]:
     """Register a command whose `**settings` are the given options."""
 
     def register(function: Callable[..., None]) -> None:
@@ -101,8 +112,13 @@ class _Run:
 
 @_command(_RERANK)
 def summarize(
-    files: o.Files, output: o.Output = None, format: TextFormat = None, explained: Explain = False,
-    text_field: o.TextField = "text", reference_field: o.ReferenceField = None, **settings: Any,
+    files: o.Files,
+    output: o.Output = None,
+    format: TextFormat = None,
+    explained: Explain = False,
+    text_field: o.TextField = "text",
+    reference_field: o.ReferenceField = None,
+    **settings: Any,
 ) -> None:
     """Summarize texts, with the facts behind every sentence."""
     if explained and format == "jsonl":
@@ -110,16 +126,26 @@ def summarize(
     run = _Run(files, Fields(text_field, reference_field), settings)
     with out.destination(output, files) as file:
         for record in run.results("summarize"):
-            run.write(record, file, "text" if explained else format, explain.summary if explained else lambda r: r.summary or "")
+            run.write(
+                record,
+                file,
+                "text" if explained else format,
+                explain.summary if explained else lambda r: r.summary or "",
+            )
     run.finish()
 
 
 @_command(_EXTRACT)
 def extract(
-    files: o.Files, output: o.Output = None,
-    format: Annotated[Literal["jsonl", "tsv", "table"] | None, Option(help="Default: table on a terminal, else jsonl.")] = None,
+    files: o.Files,
+    output: o.Output = None,
+    format: Annotated[
+        Literal["jsonl", "tsv", "table"] | None, Option(help="Default: table on a terminal, else jsonl.")
+    ] = None,
     stats: Annotated[bool, Option("--stats", help="Report facts extracted and kept, and the redundancy.")] = False,
-    text_field: o.TextField = "text", reference_field: o.ReferenceField = None, **settings: Any,
+    text_field: o.TextField = "text",
+    reference_field: o.ReferenceField = None,
+    **settings: Any,
 ) -> None:
     """Find the facts of texts."""
     run = _Run(files, Fields(text_field, reference_field), settings)
@@ -143,8 +169,11 @@ def extract(
 def _stage_command(stage: Stage, settings: dict[str, Any], help: str) -> None:
     @_command(settings, stage, help)
     def command(
-        files: o.Files, output: o.Output = None,
-        text_field: o.TextField = "text", reference_field: o.ReferenceField = None, **settings: Any,
+        files: o.Files,
+        output: o.Output = None,
+        text_field: o.TextField = "text",
+        reference_field: o.ReferenceField = None,
+        **settings: Any,
     ) -> None:
         run = _Run(files, Fields(text_field, reference_field), settings)
         with out.destination(output, files) as file:
@@ -160,11 +189,14 @@ _stage_command("rerank", _RERANK, "Check the candidates against the source, and 
 
 @_command(_PARSING)
 def check(
-    files: o.Files, output: o.Output = None, format: TextFormat = None,
+    files: o.Files,
+    output: o.Output = None,
+    format: TextFormat = None,
     summary: Annotated[Path | None, Option(help="A text file with the summary of one source file.")] = None,
     summary_field: Annotated[str, Option(help="The field that holds the summary to check.")] = "summary",
     fail: Annotated[bool, Option("--fail", help="Exit with status 3 if a summary is unsupported.")] = False,
-    text_field: o.TextField = "text", **settings: Any,
+    text_field: o.TextField = "text",
+    **settings: Any,
 ) -> None:
     """Tell whether the source supports a summary from anywhere, sentence by sentence."""
     run = _Run(files, Fields(text_field, summary=None if summary else summary_field), settings)

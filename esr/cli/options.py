@@ -10,27 +10,55 @@ from esr.record import CheckMode, Preset, Style
 
 _SUMMARY, _STAGES, _INPUT, _RUNNING = "The summary", "Stages", "Input", "Running"
 
-Files = Annotated[list[Path], Argument(metavar="FILE...", help="Text or JSON Lines, gzipped or not; - is standard input.")]
+Files = Annotated[
+    list[Path], Argument(metavar="FILE...", help="Text or JSON Lines, gzipped or not; - is standard input.")
+]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write here instead of standard output.")]
 
-StyleOption = Annotated[Style | None, Option("--style", help="Whole sentences (default), or one line.", rich_help_panel=_SUMMARY)]
+StyleOption = Annotated[
+    Style | None, Option("--style", help="Whole sentences (default), or one line.", rich_help_panel=_SUMMARY)
+]
 Words = Annotated[int | None, Option(min=1, help="At most this many words.", rich_help_panel=_SUMMARY)]
 Focus = Annotated[str | None, Option(help="Prefer facts about this topic.", rich_help_panel=_SUMMARY)]
-Keep = Annotated[list[str] | None, Option(help="A phrase of the text that must appear. Repeatable.", rich_help_panel=_SUMMARY)]
+Keep = Annotated[
+    list[str] | None, Option(help="A phrase of the text that must appear. Repeatable.", rich_help_panel=_SUMMARY)
+]
 Avoid = Annotated[list[str] | None, Option(help="A phrase that must not appear. Repeatable.", rich_help_panel=_SUMMARY)]
-Check = Annotated[CheckMode | None, Option(help="What to do with unsupported candidates (default: reject).", rich_help_panel=_SUMMARY)]
+Check = Annotated[
+    CheckMode | None, Option(help="What to do with unsupported candidates (default: reject).", rich_help_panel=_SUMMARY)
+]
 
-PresetOption = Annotated[Preset | None, Option("--preset", help="paper: the published pipeline.", rich_help_panel=_STAGES)]
-Parser = Annotated[str | None, Option(help="biaffine, spacy, stanza, conllu:FILE, a plug-in or a folder.", rich_help_panel=_STAGES)]
-Extractors = Annotated[list[str] | None, Option("--extractor", help="clause, short, conjunct, corenlp:URL, ollie:FILE, ... Repeatable.", rich_help_panel=_STAGES)]
-Refiners = Annotated[list[str] | None, Option("--refiner", help="pronouns, merge, comments, a plug-in, or none. Repeatable.", rich_help_panel=_STAGES)]
-Selector = Annotated[str | None, Option(help="span, pair, lead, oracle, a plug-in or a folder.", rich_help_panel=_STAGES)]
-Rewriter = Annotated[str | None, Option(help="bart, facts-only, concat, a plug-in, a folder or a hub name.", rich_help_panel=_STAGES)]
+PresetOption = Annotated[
+    Preset | None, Option("--preset", help="paper: the published pipeline.", rich_help_panel=_STAGES)
+]
+Parser = Annotated[
+    str | None, Option(help="biaffine, spacy, stanza, conllu:FILE, a plug-in or a folder.", rich_help_panel=_STAGES)
+]
+Extractors = Annotated[
+    list[str] | None,
+    Option(
+        "--extractor", help="clause, short, conjunct, corenlp:URL, ollie:FILE, ... Repeatable.", rich_help_panel=_STAGES
+    ),
+]
+Refiners = Annotated[
+    list[str] | None,
+    Option("--refiner", help="pronouns, merge, comments, a plug-in, or none. Repeatable.", rich_help_panel=_STAGES),
+]
+Selector = Annotated[
+    str | None, Option(help="span, pair, lead, oracle, a plug-in or a folder.", rich_help_panel=_STAGES)
+]
+Rewriter = Annotated[
+    str | None, Option(help="bart, facts-only, concat, a plug-in, a folder or a hub name.", rich_help_panel=_STAGES)
+]
 Reranker = Annotated[str | None, Option(help="fast, summscore, first, a plug-in or a folder.", rich_help_panel=_STAGES)]
 
 TextField = Annotated[str, Option(help="The field that holds the text.", rich_help_panel=_INPUT)]
-ReferenceField = Annotated[str | None, Option(help="The field that holds the reference summary.", rich_help_panel=_INPUT)]
+ReferenceField = Annotated[
+    str | None, Option(help="The field that holds the reference summary.", rich_help_panel=_INPUT)
+]
 
 DeviceOption = Annotated[Device, Option("--device", help="auto takes a GPU if there is one.", rich_help_panel=_RUNNING)]
 Threads = Annotated[int, Option(min=0, help="CPU threads; 0 lets the library choose.", rich_help_panel=_RUNNING)]
-BatchSize = Annotated[int, Option(min=1, help="Records at a time. Results do not depend on it.", rich_help_panel=_RUNNING)]
+BatchSize = Annotated[
+    int, Option(min=1, help="Records at a time. Results do not depend on it.", rich_help_panel=_RUNNING)
+]

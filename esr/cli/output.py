@@ -41,7 +41,7 @@ def destination(path: Path | None, inputs: Sequence[Path]) -> Iterator[TextIO]:
     partial = target if special else target.with_name(f"{target.name}.{os.getpid()}.partial")
     try:
         with (gzip.open if path.suffix == ".gz" else open)(partial, "wt", encoding="utf-8") as file:
-            yield file  # type: ignore[misc]
+            yield file
         if not special:
             partial.replace(target)
     except OSError as error:

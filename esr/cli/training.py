@@ -51,9 +51,17 @@ def _finish(folder: Path, data: Sequence[Path], terms: str | None, figures: Mapp
 
 @app.command()
 def train_parser(
-    data: Data, output: Folder, validation: Annotated[Path | None, Option(help="A held-out treebank.")] = None,
-    base: Base = _ENCODER, start_from: StartFrom = None, epochs: Epochs = 8, rate: Rate = 1.2e-3,
-    batch_tokens: BatchTokens = 1200, rank: Rank = 16, seed: int = 0, terms: Terms = None,
+    data: Data,
+    output: Folder,
+    validation: Annotated[Path | None, Option(help="A held-out treebank.")] = None,
+    base: Base = _ENCODER,
+    start_from: StartFrom = None,
+    epochs: Epochs = 8,
+    rate: Rate = 1.2e-3,
+    batch_tokens: BatchTokens = 1200,
+    rank: Rank = 16,
+    seed: int = 0,
+    terms: Terms = None,
 ) -> None:
     """Train the dependency parser on CoNLL-U files."""
     options = Training(_vacant(output), base, epochs, rate, batch_tokens, rank, seed, start_from)
@@ -70,12 +78,22 @@ def train_confidence(data: Data, output: Folder, parser: o.Parser = None, terms:
 
 @app.command()
 def train_selector(
-    data: Data, output: Folder, validation: Validation = None,
+    data: Data,
+    output: Folder,
+    validation: Validation = None,
     model: Annotated[SelectorModel, Option(help="span scores a passage at once; pair is the paper's.")] = "span",
     labels: Annotated[Labels | None, Option(help="Default: greedy for span, threshold for pair.")] = None,
-    style: o.StyleOption = None, base: Base = _ENCODER, start_from: StartFrom = None, epochs: Epochs = 2,
-    rate: Rate = 1e-3, batch_tokens: BatchTokens = 1200, rank: Rank = 16, seed: int = 0, terms: Terms = None,
-    text_field: o.TextField = "text", reference_field: o.ReferenceField = None,
+    style: o.StyleOption = None,
+    base: Base = _ENCODER,
+    start_from: StartFrom = None,
+    epochs: Epochs = 2,
+    rate: Rate = 1e-3,
+    batch_tokens: BatchTokens = 1200,
+    rank: Rank = 16,
+    seed: int = 0,
+    terms: Terms = None,
+    text_field: o.TextField = "text",
+    reference_field: o.ReferenceField = None,
 ) -> None:
     """Train a selector on texts with reference summaries."""
     options = Training(_vacant(output), base, epochs, rate, batch_tokens, rank, seed, start_from)
@@ -88,11 +106,21 @@ def train_selector(
 
 @app.command()
 def train_rewriter(
-    data: Data, output: Folder, validation: Validation = None,
+    data: Data,
+    output: Folder,
+    validation: Validation = None,
     mode: Annotated[RewriterMode, Option(help="unpaired is the paper's: any text, no references.")] = "paired",
-    style: o.StyleOption = None, base: Base = "facebook/bart-base", start_from: StartFrom = None,
-    epochs: Epochs = 2, rate: Rate = 7e-4, batch_tokens: BatchTokens = 1600, rank: Rank = 16, seed: int = 0,
-    terms: Terms = None, text_field: o.TextField = "text", reference_field: o.ReferenceField = None,
+    style: o.StyleOption = None,
+    base: Base = "facebook/bart-base",
+    start_from: StartFrom = None,
+    epochs: Epochs = 2,
+    rate: Rate = 7e-4,
+    batch_tokens: BatchTokens = 1600,
+    rank: Rank = 16,
+    seed: int = 0,
+    terms: Terms = None,
+    text_field: o.TextField = "text",
+    reference_field: o.ReferenceField = None,
 ) -> None:
     """Train a rewriter to turn facts into sentences."""
     options = Training(_vacant(output), base, epochs, rate, batch_tokens, rank, seed, start_from)
@@ -105,7 +133,8 @@ def train_rewriter(
 
 @app.command()
 def train_reranker(
-    data: Data, output: Folder,
+    data: Data,
+    output: Folder,
     features: Annotated[list[str] | None, Option("--feature", help="Use only this feature. Repeatable.")] = None,
     terms: Terms = None,
 ) -> None:

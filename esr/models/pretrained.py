@@ -7,7 +7,11 @@ import transformers
 
 from esr.errors import ModelError
 
-_CLASSES = {"encoder": "AutoModel", "classifier": "AutoModelForSequenceClassification", "seq2seq": "AutoModelForSeq2SeqLM"}
+_CLASSES = {
+    "encoder": "AutoModel",
+    "classifier": "AutoModelForSequenceClassification",
+    "seq2seq": "AutoModelForSeq2SeqLM",
+}
 
 
 def load_pretrained(folder: Path, architecture: str, **settings: Any) -> Any:

@@ -77,4 +77,6 @@ def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
         return True
     if not FIRST_AND_SECOND_PERSON.isdisjoint(words(fact.statement)) or not fact.subject.spans:
         return True
-    return _SELF.fullmatch(fact.subject.text) is not None or not (_is_on_record(qualifier) or _is_own_act(fact, qualifier))
+    return _SELF.fullmatch(fact.subject.text) is not None or not (
+        _is_on_record(qualifier) or _is_own_act(fact, qualifier)
+    )

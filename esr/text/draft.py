@@ -96,9 +96,12 @@ class _Shape:
         self.start = (relation or object_ or subject or [(low, low)])[0][0]
         first = (subject or relation or [(low, low)])[0][0]
         # "the match, which he lost" has its object first, and "Lee, a nurse" has no verb to quote.
-        displaced = bool(subject and object_) and object_[0][1] <= first and bool(
-            re.fullmatch(rf",?\s+(?:{_RELATIVE}\s+)?", text[object_[0][1] : first])
-        ) and not self._reports(text, object_[0][1], first)
+        displaced = (
+            bool(subject and object_)
+            and object_[0][1] <= first
+            and bool(re.fullmatch(rf",?\s+(?:{_RELATIVE}\s+)?", text[object_[0][1] : first]))
+            and not self._reports(text, object_[0][1], first)
+        )
         self.literal = displaced or not self.words or any(not _is_quoted(text, part) for part in fact.triple)
         self.dependent = self.literal or bool(_AFTER_RELATIVE.search(text, max(low, self.start - 8), self.start))
         self.pauses = {end for _, end in object_ if end <= first}
@@ -153,7 +156,9 @@ class _Group:
         before = max((offset for offset in self.words if offset < start), default=None)
         gap = "" if before is None else self.text[before + 1 : start]
         same_subject = bool(shape.subject & self.words) or not shape.subject
-        same_verb = any(shape.relation & known.relation for known in self.shapes) or (bool(shape.relation) and shape.relation <= self.words)
+        same_verb = any(shape.relation & known.relation for known in self.shapes) or (
+            bool(shape.relation) and shape.relation <= self.words
+        )
         coordinator = _COORDINATOR.search(gap)
         if before is not None and coordinator and (shape.subject & self.main.subject or same_verb):
             if before not in shape.words:
@@ -242,16 +247,17 @@ class _Group:
         return "".join(pieces)
 
     def _literally(self, frames: list[Qualifier]) -> str:
-        fact = self.main.fact
-        sentence = " ".join(_in_mid_sentence(p.text) for p in fact.triple if p.text)
-        frames = list({q.text: q for q in frames}.values())
-        for frame in sorted(frames, key=lambda q: q.kind != "restriction"):
-            if frame.kind == "restriction" and fact.subject.text and frame.spans[0][0] < self.main.start:
-                sentence = re.sub(re.escape(fact.subject.text), lambda m, q=frame: f"{m[0]} {q.text}", sentence, count=1, flags=re.IGNORECASE)  # type: ignore[misc]
-            elif frame.kind == "restriction":
-                sentence += f" {frame.text}"
-            elif frame.own_spans[0][0] < self.main.start:
-                sentence = f"{frame.text}{',' if frame.kind == 'condition' or frame.text.lower().startswith('according') else ''} {sentence}"
+        subject, relation, object_ = (_in_mid_sentence(part.text) for part in self.main.fact.triple)
+        before, after = "", ""
+        for frame in {q.text: q for q in frames}.values():
+            early = frame.own_spans[0][0] < self.main.start
+            if frame.kind == "restriction":
+                subject, object_ = (
+                    (f"{subject} {frame.text}", object_) if early else (subject, f"{object_} {frame.text}")
+                )
+            elif early:
+                pause = frame.kind == "condition" or frame.text.lower().startswith("according")
+                before += f"{frame.text}{',' * pause} "
             else:
-                sentence += f", {frame.text}"
-        return sentence
+                after += f", {frame.text}"
+        return f"{before}{subject} {relation} {object_}".strip() + after

@@ -35,12 +35,18 @@ LIMITERS = word_set(
 )
 CONDITIONS = word_set("if unless provided providing assuming supposing whether pending")
 
-PLAIN_SPEECH = verb_forms("say/said tell/told announce report confirm state add note show/showed/shown write/wrote/written explain")
-SPEECH = PLAIN_SPEECH | verb_forms(
-    "claim allege argue assert insist contend maintain warn admit acknowledge concede suggest predict forecast "
-    "estimate reveal disclose declare testify tweet post reply respond comment complain stress emphasize recall "
-    "conclude find/found indicate promise vow ask continue observe remark joke hear/heard"
-) | {"according"}
+PLAIN_SPEECH = verb_forms(
+    "say/said tell/told announce report confirm state add note show/showed/shown write/wrote/written explain"
+)
+SPEECH = (
+    PLAIN_SPEECH
+    | verb_forms(
+        "claim allege argue assert insist contend maintain warn admit acknowledge concede suggest predict forecast "
+        "estimate reveal disclose declare testify tweet post reply respond comment complain stress emphasize recall "
+        "conclude find/found indicate promise vow ask continue observe remark joke hear/heard"
+    )
+    | {"according"}
+)
 
 BE = word_set("be is am are was were been being 's 're 'm")
 AUXILIARIES = BE | MODALS | word_set("have has had having 've do does did")

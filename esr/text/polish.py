@@ -5,9 +5,14 @@ import re
 _PAIRS = [
     (re.compile(r"\("), re.compile(r"\)")),
     (re.compile(r"“|``|(?<![\w.,!?%])\"(?=\S)"), re.compile(r"”|''|(?<=\S)\"(?!\w)")),
-    (re.compile(r"(?<![\w.,!?'])['‘](?=[A-Za-z]{2}|[AIa]\b)(?!(?:re|ve|ll|em)\b)"), re.compile(r"(?<=[^\W_s]|[.,!?])['’](?![\w'])|(?<=s)['’](?=$|[.,])")),
+    (
+        re.compile(r"(?<![\w.,!?'])['‘](?=[A-Za-z]{2}|[AIa]\b)(?!(?:re|ve|ll|em)\b)"),
+        re.compile(r"(?<=[^\W_s]|[.,!?])['’](?![\w'])|(?<=s)['’](?=$|[.,])"),
+    ),
 ]
-_VOWEL_SOUND = re.compile(r"(?i:[ai]|o(?!n[ec])|e(?![uw])|u(?!ni|s[eu]|ti|k|r[ao]|[sn]?\b)|ho(?:ur|n[eo])|heir)|[AEFHILMNORSX][A-Z]{0,2}\b|8|1[18]\b")
+_VOWEL_SOUND = re.compile(
+    r"(?i:[ai]|o(?!n[ec])|e(?![uw])|u(?!ni|s[eu]|ti|k|r[ao]|[sn]?\b)|ho(?:ur|n[eo])|heir)|[AEFHILMNORSX][A-Z]{0,2}\b|8|1[18]\b"
+)
 _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 

@@ -13,7 +13,9 @@ from esr.text.lexicon import word_set
 BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·●]|\(?\d{1,2}[.)]\s|#{1,6}\s)\s*")
 SPEAKER = re.compile(r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S)")
 # "(CNN) -- " or "LONDON, England (Reuters) - ", which open a news story without being part of it.
-DATELINE = re.compile(r"(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z][\w.]*\s?){1,3}\)\s*(?:--|[-–—])\s*|\([A-Z]{2,5}\)\s*(?=[A-Z\"“])")
+DATELINE = re.compile(
+    r"(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z][\w.]*\s?){1,3}\)\s*(?:--|[-–—])\s*|\([A-Z]{2,5}\)\s*(?=[A-Z\"“])"
+)
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _SHORTEST_WRAPPED_LINE = 50

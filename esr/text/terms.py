@@ -25,7 +25,9 @@ _SPELLED = {
     "dozen": 12,
 }
 _SCALES = {
-    **{"hundred": 1e2, "thousand": 1e3, "k": 1e3},
+    "hundred": 1e2,
+    "thousand": 1e3,
+    "k": 1e3,
     **dict.fromkeys(["million", "mln", "mn", "m"], 1e6),
     **dict.fromkeys(["billion", "bln", "bn", "b"], 1e9),
     **dict.fromkeys(["trillion", "trln", "tn"], 1e12),

@@ -37,9 +37,7 @@ class Adapted(torch.nn.Module):
         self.options = options
         attention = "eager" if device().type == "cpu" else "sdpa"
         base = load_pretrained(hub.fetch(options.base), architecture, attn_implementation=attention)
-        self.body = get_peft_model(
-            base.to(_precision()), LoraConfig(**_lora(options)), autocast_adapter_dtype=False
-        )
+        self.body = get_peft_model(base.to(_precision()), LoraConfig(**_lora(options)), autocast_adapter_dtype=False)
         self.head = torch.nn.ModuleDict()
         self._dropout = dropout
 

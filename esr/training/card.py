@@ -7,11 +7,16 @@ from esr.models.folder import read_manifest
 
 
 def figure_table(figures: Mapping[str, float]) -> str:
-    rows = [f"| {name} | {value:,} |" if isinstance(value, int) else f"| {name} | {value:.1f} |" for name, value in figures.items()]
+    rows = [
+        f"| {name} | {value:,} |" if isinstance(value, int) else f"| {name} | {value:.1f} |"
+        for name, value in figures.items()
+    ]
     return "\n".join(["| Figure | Value |", "|---|---|", *rows])
 
 
-def write_card(folder: Path, command: str, data: Sequence[Path], terms: str | None, figures: Mapping[str, float]) -> None:
+def write_card(
+    folder: Path, command: str, data: Sequence[Path], terms: str | None, figures: Mapping[str, float]
+) -> None:
     manifest = read_manifest(folder)
     base = f", an adapter for `{manifest.base}`" if manifest.base else ""
     (folder / "README.md").write_text(

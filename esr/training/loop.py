@@ -41,9 +41,7 @@ def batches(examples: Sequence[E], tokens: int, rng: random.Random) -> list[list
 
 
 def fit(
-    model: Adapted,
-    examples: Callable[[random.Random], Sequence[E]],
-    loss: Callable[[list[E]], torch.Tensor],
+    model: Adapted, examples: Callable[[random.Random], Sequence[E]], loss: Callable[[list[E]], torch.Tensor]
 ) -> None:
     """Train `model` on the `examples` drawn for each epoch, and save it in its output folder."""
     options, rng = model.options, random.Random(model.options.seed)
@@ -93,9 +91,7 @@ def _fingerprint(model: Adapted, steps: list[list[E]]) -> str:
 class _Checkpoint:
     """Weights and optimizer state, valid only for the data and settings that made them."""
 
-    def __init__(
-        self, path: Path, run: str, weights: list[torch.Tensor], optimizer: torch.optim.Optimizer
-    ) -> None:
+    def __init__(self, path: Path, run: str, weights: list[torch.Tensor], optimizer: torch.optim.Optimizer) -> None:
         self.path, self._run, self._weights, self._optimizer = path, run, weights, optimizer
         path.parent.mkdir(parents=True, exist_ok=True)
 

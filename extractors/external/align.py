@@ -84,7 +84,8 @@ class Aligner:
                 subject=subject,
                 relation=relation,
                 object=object_,
-                qualifiers=self._own_qualifiers(relation) or [Qualifier(p.text, p.spans, kind=k) for k, p in frames if p.spans],
+                qualifiers=self._own_qualifiers(relation)
+                or [Qualifier(p.text, p.spans, kind=k) for k, p in frames if p.spans],
                 extractors=[self._name],
                 confidence=triple.confidence,
             )

@@ -23,7 +23,9 @@ class CoreNlpExtractor:
         try:
             from stanza.server import CoreNLPClient, StartServer
         except ImportError:
-            raise UsageError("The corenlp extractor needs the stanza extra: pip install '.[stanza]' in the checkout.") from None
+            raise UsageError(
+                "The corenlp extractor needs the stanza extra: pip install '.[stanza]' in the checkout."
+            ) from None
         self._address = argument
         self._client = CoreNLPClient(endpoint=argument, start_server=StartServer.DONT_START, output_format="json")
 

@@ -46,7 +46,10 @@ def _flatten_coordination(tokens: list[Token]) -> None:
 def _demote_prepositions(tokens: list[Token]) -> None:
     for position in reversed(range(len(tokens))):
         token = tokens[position]
-        if not (objects := _children(tokens, position, "pobj", "pcomp") or (token.deprel == "prep" and _children(tokens, position, "prep"))):
+        if not (
+            objects := _children(tokens, position, "pobj", "pcomp")
+            or (token.deprel == "prep" and _children(tokens, position, "prep"))
+        ):
             continue
         clausal = tokens[objects[0]].upos in ("VERB", "AUX")
         if token.deprel in ("prep", "agent", "dative", "pcomp") and token.head >= 0:
@@ -72,5 +75,10 @@ def _head_names_first(tokens: list[Token]) -> None:
     for position, token in enumerate(tokens[1:], 1):
         first = tokens[position - 1]
         is_name = first.upos == token.upos == "PROPN" and (first.head, first.deprel) == (position, "compound")
-        if is_name and token.deprel != "compound" and not _children(tokens, position, "det") and not token.lower.endswith("."):
+        if (
+            is_name
+            and token.deprel != "compound"
+            and not _children(tokens, position, "det")
+            and not token.lower.endswith(".")
+        ):
             _promote(tokens, position, position - 1, "flat")

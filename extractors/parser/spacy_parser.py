@@ -20,7 +20,9 @@ class SpacyParser:
 
             self._nlp = spacy.load(name, exclude=["ner", "lemmatizer"])
         except ImportError:
-            raise UsageError("The spacy parser needs the spacy extra: pip install '.[spacy]' in the checkout.") from None
+            raise UsageError(
+                "The spacy parser needs the spacy extra: pip install '.[spacy]' in the checkout."
+            ) from None
         except OSError:
             raise ModelError(f"spaCy has no pipeline {name!r}. Install it: python -m spacy download {name}") from None
 
@@ -38,7 +40,9 @@ class SpacyParser:
         starts = [position == 0 for position in range(len(words))]
         parsed = self._nlp(Doc(self._nlp.vocab, [word.text for word in words], sent_starts=starts))
         tokens = [
-            Token(w.text, start + w.idx, start + w.idx + len(w), p.pos_, p.tag_, -1 if p.head == p else p.head.i, p.dep_)
+            Token(
+                w.text, start + w.idx, start + w.idx + len(w), p.pos_, p.tag_, -1 if p.head == p else p.head.i, p.dep_
+            )
             for w, p in zip(words, parsed)
         ]
         universal = "dobj" not in self._nlp.get_pipe("parser").labels

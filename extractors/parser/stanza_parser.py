@@ -22,7 +22,12 @@ class StanzaParser:
             spans = [split_tokens(text, body) for body in bodies(text, sentences)]
             parsed = self._nlp([[text[start:end] for start, end in sentence] for sentence in spans])
             trees = [
-                Tree([Token(text[a:b], a, b, w.upos, w.xpos or "", w.head - 1, w.deprel) for (a, b), w in zip(own, sentence.words, strict=True)])
+                Tree(
+                    [
+                        Token(text[a:b], a, b, w.upos, w.xpos or "", w.head - 1, w.deprel)
+                        for (a, b), w in zip(own, sentence.words, strict=True)
+                    ]
+                )
                 for own, sentence in zip(spans, parsed.sentences, strict=True)
             ]
             documents.append(Document(text, sentences, trees))

@@ -14,7 +14,10 @@ from .clauses import Clause, find_clauses
 from .parts import Triple, ordered_spans, part, qualifier, spans_of
 from .voices import Voices
 
-MAX_FACTS_PER_SENTENCE = 40
+
+def most_facts(tokens: int) -> int:
+    """One extractor's limit for a sentence. It grows, as a transcript without full stops is one sentence."""
+    return max(40, tokens // 8)
 
 
 class RuleExtractor(ABC):
@@ -39,7 +42,7 @@ class RuleExtractor(ABC):
         for number, tree in enumerate(document.trees):
             if _is_question(tree):
                 continue  # It asserts nothing. The pipeline keeps it whole, question mark and all.
-            for triple in islice(self.triples(tree, find_clauses(tree)), MAX_FACTS_PER_SENTENCE):
+            for triple in islice(self.triples(tree, find_clauses(tree)), most_facts(len(tree))):
                 frames = [qualifier(text, kind, spans_of(tree, words)) for kind, words in triple.frames]
                 attributed = any(frame.kind == "attribution" for frame in frames)
                 fact = Fact(

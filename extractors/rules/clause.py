@@ -35,4 +35,6 @@ def whole_clause(tree: Tree, clause: Clause) -> Triple:
     # The marks between a verb's arguments hang from the verb, and belong in the object with them.
     marks = {p for verb in clause.verbs for p in tree.children(verb, "punct")}
     words |= {p for p in marks if p - 1 in words | marks and p + 1 in words | marks}
-    return Triple(clause.kind, clause.head, clause.subject, relation, words | moved, clause.frames, clause.supplied, moved)
+    return Triple(
+        clause.kind, clause.head, clause.subject, relation, words | moved, clause.frames, clause.supplied, moved
+    )

@@ -73,7 +73,9 @@ def is_finite(tree: Tree, head: int) -> bool:
 
 def form_of_be(tree: Tree, noun: int) -> str:
     """The "is" that a sentence leaves out, agreeing with `noun`."""
-    plural = tree[noun].tag in ("NNS", "NNPS") or tree[noun].lower in ("they", "we", "you") or len(conjuncts(tree, noun)) > 1
+    plural = (
+        tree[noun].tag in ("NNS", "NNPS") or tree[noun].lower in ("they", "we", "you") or len(conjuncts(tree, noun)) > 1
+    )
     return "are" if plural else "is"
 
 
@@ -86,11 +88,7 @@ class _Finder:
         """Complete a clause that has its kind, head and inheritance, and yield it and the clauses in it."""
         tree, head = self.tree, clause.head
         if not is_clause(tree, head):
-            frames = [*clause.frames, *own_frames(tree, head).values()]
-            yield from self._inside(head, replace(clause, frames=frames))
-            for child in tree.children(head, "parataxis", "conj"):
-                if is_clause(tree, child) and child not in own_frames(tree, head):
-                    yield from self.walk(Clause("main", [child], frames=frames))
+            yield from self._fragment(clause)
             return
         inherited = clause.frames
         self._add_subject(clause)
@@ -110,6 +108,15 @@ class _Finder:
                     yield from self.walk(self._coordinated(clause, child))
                 elif child not in frames and child not in clause.verbs:
                     yield from self._dependent(clause, child)
+
+    def _fragment(self, clause: Clause) -> Iterator[Clause]:
+        """A phrase with no verb asserts nothing itself, but clauses can hang from it."""
+        tree, own = self.tree, own_frames(self.tree, clause.head)
+        frames = [*clause.frames, *own.values()]
+        yield from self._inside(clause.head, replace(clause, frames=frames))
+        for child in tree.children(clause.head, "parataxis", "conj"):
+            if is_clause(tree, child) and child not in own:
+                yield from self.walk(Clause("main", [child], frames=frames))
 
     def _add_subject(self, clause: Clause) -> None:
         tree = self.tree
@@ -148,13 +155,23 @@ class _Finder:
                     group |= tree.subtree(adverb)
             clause.relation |= group
             clause.negative |= is_negative(tree, verb) or tree[verb].lower in DENIALS
-            twins = [c for c in tree.children(verb, "conj") if c == verb + 2 and tree[verb + 1].deprel == "cc" and tree[c].upos == "VERB"]
-            if twins and tree[verb].upos == "VERB" and tree[verb + 1].lower != "but":  # "buy and sell shares" has one object for both.
+            twins = [
+                c
+                for c in tree.children(verb, "conj")
+                if c == verb + 2 and tree[verb + 1].deprel == "cc" and tree[c].upos == "VERB"
+            ]
+            if (
+                twins and tree[verb].upos == "VERB" and tree[verb + 1].lower != "but"
+            ):  # "buy and sell shares" has one object for both.
                 clause.relation.add(verb + 1)
                 clause.verbs.append(verb := twins[0])
                 continue
             following = [c for c in tree.children(verb, "xcomp") if c > verb and is_clause(tree, c)]
-            if not following or tree.children(verb, "obj", "iobj", "cop") or any(verb < c < following[0] for c in tree.children(verb, "obl")):
+            if (
+                not following
+                or tree.children(verb, "obj", "iobj", "cop")
+                or any(verb < c < following[0] for c in tree.children(verb, "obl"))
+            ):
                 break
             clause.verbs.append(verb := following[0])
         if clause.subject_head is not None:
@@ -183,8 +200,15 @@ class _Finder:
                 elif relation == "conj" and is_clause(tree, child):
                     clause.arguments.append(child)
                 elif copular and relation not in ("obl", "advcl", "ccomp", "xcomp", "advmod"):
-                    outside = relation in ("mark", "cc", "discourse", "vocative", "expl") and tree[child].deprel != "cc:preconj"
-                    if not outside and not is_aside(tree, child) and (relation != "punct" or child > max(clause.relation)):
+                    outside = (
+                        relation in ("mark", "cc", "discourse", "vocative", "expl")
+                        and tree[child].deprel != "cc:preconj"
+                    )
+                    if (
+                        not outside
+                        and not is_aside(tree, child)
+                        and (relation != "punct" or child > max(clause.relation))
+                    ):
                         clause.predicate |= phrase(tree, child)
                 elif copular and relation in ("advmod", "obl") and max(clause.relation) < child < verb:
                     clause.predicate |= phrase(tree, child)
@@ -210,7 +234,9 @@ class _Finder:
 
     def _stands_apart(self, adverbial: int) -> bool:
         tree = self.tree
-        return is_set_off(tree, adverbial) or (adverbial < tree[adverbial].head and bool(tree.children(adverbial, "nsubj")))
+        return is_set_off(tree, adverbial) or (
+            adverbial < tree[adverbial].head and bool(tree.children(adverbial, "nsubj"))
+        )
 
     def _is_asserted(self, adverbial: int) -> bool:
         tree = self.tree
@@ -241,7 +267,11 @@ class _Finder:
             yield from self._complement(parent, child)
         elif relation == "parataxis":
             yield from self.walk(Clause("main", [child], frames=parent.frames))
-        elif self._is_asserted(child) and (not parent.negative or self._stands_apart(child)) and self._happens(parent, child):
+        elif (
+            self._is_asserted(child)
+            and (not parent.negative or self._stands_apart(child))
+            and self._happens(parent, child)
+        ):
             if tree.children(child, "nsubj", "expl"):
                 yield from self.walk(Clause("adverbial", [child], frames=parent.frames))
             elif parent.subject_head is not None and not tree.children(child, "aux", "cop"):
@@ -253,7 +283,11 @@ class _Finder:
 
     def _happens(self, parent: Clause, adverbial: int) -> bool:
         """ "Will close, costing jobs" does not say that it has cost them."""
-        return not self._is_unreal(parent) or (is_finite(self.tree, adverbial) and self._stands_apart(adverbial)) or preposition_text(self.tree, adverbial) == "because"
+        return (
+            not self._is_unreal(parent)
+            or (is_finite(self.tree, adverbial) and self._stands_apart(adverbial))
+            or preposition_text(self.tree, adverbial) == "because"
+        )
 
     def _is_unreal(self, clause: Clause) -> bool:
         return clause.negative or len(clause.verbs) > 1 or any(self.tree[p].lower in MODALS for p in clause.relation)
@@ -288,7 +322,9 @@ class _Finder:
     def _modifier(self, parent: Clause, head: int) -> Iterator[Clause]:
         """A relative clause or participle says something of its noun, if there is such a thing."""
         tree, noun = self.tree, self.tree[head].head
-        definite = tree[noun].upos == "PROPN" or any(tree[c].lower == "the" or tree[c].deprel == "nmod:poss" for c in tree.children(noun))
+        definite = tree[noun].upos == "PROPN" or any(
+            tree[c].lower == "the" or tree[c].deprel == "nmod:poss" for c in tree.children(noun)
+        )
         supposed = is_quantified(tree, noun) or (self._is_unreal(parent) and not definite)
         generic = noun == parent.subject_head and not definite and tree[noun].tag == "NNS"
         if (supposed or generic) and not is_set_off(tree, head):

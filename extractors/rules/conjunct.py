@@ -48,7 +48,11 @@ def _without(whole: Triple, construction: str, words: Words) -> Triple:
 def _members(tree: Tree, clause: Clause, whole: Triple) -> Iterator[Triple]:
     heads = [clause.subject_head, *clause.arguments, clause.verbs[-1] if clause.predicate else None]
     for head in heads:
-        if head is not None and (head in clause.predicate or not is_clause(tree, head)) and is_distributive(tree, clause, head):
+        if (
+            head is not None
+            and (head in clause.predicate or not is_clause(tree, head))
+            and is_distributive(tree, clause, head)
+        ):
             for chosen in conjuncts(tree, head):
                 yield _without(whole, "member", _others(tree, head, chosen))
 

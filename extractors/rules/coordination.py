@@ -31,7 +31,11 @@ def is_distributive(tree: Tree, clause: Clause, head: int) -> bool:
     if head == clause.subject_head:
         return not has_number(tree, rest) and not (clause.predicate and tree[clause.verbs[-1]].upos != "ADJ")
     counted = [bool(tree.children(m, "nummod")) for m in members]
-    return (all(counted) or not counted[0]) and not is_ranked(tree, head) and not has_number(tree, rest - tree.subtree(head) if tree.relation(head) == "obl" else set())
+    return (
+        (all(counted) or not counted[0])
+        and not is_ranked(tree, head)
+        and not has_number(tree, rest - tree.subtree(head) if tree.relation(head) == "obl" else set())
+    )
 
 
 def _is_one_name(tree: Tree, members: list[int]) -> bool:

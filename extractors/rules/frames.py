@@ -20,14 +20,25 @@ def is_condition(tree: Tree, position: int) -> bool:
     if opening[:2] in (["even", "if"], ["even", "when"], ["as", "if"]):
         return False
     marks = preposition_text(tree, position)
-    inverted = any(tree[c].lower in ("should", "had", "were") and c < s for c in tree.children(position, "aux", "cop") for s in tree.children(position, "nsubj"))
+    inverted = any(
+        tree[c].lower in ("should", "had", "were") and c < s
+        for c in tree.children(position, "aux", "cop")
+        for s in tree.children(position, "nsubj")
+    )
     if inverted or marks in _CONDITIONAL_PHRASES or not CONDITIONS.isdisjoint(marks.split()):
         return True
-    if tree[position].lower in _CONDITIONAL_VERBS or any(p in " ".join(opening) for p in ("long as", "condition that", "the event")):
+    if tree[position].lower in _CONDITIONAL_VERBS or any(
+        p in " ".join(opening) for p in ("long as", "condition that", "the event")
+    ):
         return True
     future = any(tree[c].lower in MODALS for c in tree.children(tree[position].head, "aux"))
     timeless = future or (tree[tree[position].head].tag in ("VB", "VBP", "VBZ") and marks != "after")
-    return tree.relation(position) == "advcl" and timeless and tree[position].tag != "VBD" and not _WHENEVER.isdisjoint(opening[:1] if opening[:1] != ["only"] else opening[:2])
+    return (
+        tree.relation(position) == "advcl"
+        and timeless
+        and tree[position].tag != "VBD"
+        and not _WHENEVER.isdisjoint(opening[:1] if opening[:1] != ["only"] else opening[:2])
+    )
 
 
 def is_source(tree: Tree, position: int) -> bool:
@@ -65,7 +76,11 @@ def own_frames(tree: Tree, head: int) -> dict[int, Frame]:
     for child in tree.children(head):
         if is_source(tree, child):
             speakers = tree.children(child, "nsubj")
-            words = speech_tag(tree, child, phrase(tree, *speakers)) if speakers else _brief(tree, phrase(tree, child), child)
+            words = (
+                speech_tag(tree, child, phrase(tree, *speakers))
+                if speakers
+                else _brief(tree, phrase(tree, child), child)
+            )
             frames[child] = Frame("attribution", words)
         elif is_condition(tree, child):
             frames[child] = Frame("condition", phrase(tree, child))

@@ -71,9 +71,13 @@ def _relations(tree: Tree, head: int, child: int) -> Iterator[Triple]:
         owner = tree.subtree(child) - {*tree.children(child, "case")}
         has = "has" if form_of_be(tree, child) == "is" else "have"
         yield Triple("possessive", child, owner, set(), nominal(tree, head) - others, supplied=has)
-    elif preposition_text(tree, child) in ("including", "such as") and not is_clause(tree, head):
-        if coordinators(tree, child) <= {"and"}:
-            includes = "includes" if form_of_be(tree, head) == "is" else "include"
-            for chosen in conjuncts(tree, child):
-                words = member(tree, child, chosen) - preposition(tree, child)
-                yield Triple("example", child, nominal(tree, head) - others, set(), words, supplied=includes)
+    elif _is_example(tree, head, child):
+        includes = "includes" if form_of_be(tree, head) == "is" else "include"
+        for chosen in conjuncts(tree, child):
+            words = member(tree, child, chosen) - preposition(tree, child)
+            yield Triple("example", child, nominal(tree, head) - others, set(), words, supplied=includes)
+
+
+def _is_example(tree: Tree, head: int, child: int) -> bool:
+    introduced = preposition_text(tree, child) in ("including", "such as")
+    return introduced and not is_clause(tree, head) and coordinators(tree, child) <= {"and"}

@@ -75,7 +75,11 @@ def _introduces(tree: Tree, position: int) -> bool:
     """Whether a function word leads into a phrase. The "'s" of a name and the "to" of "up to 5" are part of it."""
     token = tree[position]
     bound = token.lower == "to" and 0 < position < len(tree) - 1 and tree[position - 1].lower == "up"
-    return token.deprel != "cc:preconj" and token.tag != "POS" and not (bound and tree[position + 1].upos in ("NUM", "SYM"))
+    return (
+        token.deprel != "cc:preconj"
+        and token.tag != "POS"
+        and not (bound and tree[position + 1].upos in ("NUM", "SYM"))
+    )
 
 
 def is_clause(tree: Tree, position: int) -> bool:
@@ -127,7 +131,19 @@ def trailing(tree: Tree, head: int) -> list[int]:
     """The modifiers after a noun, other than those that complete a name or an amount."""
     found = []
     for child in tree.children(head):
-        if child < head or tree.relation(child) not in ("nmod", "acl", "obl", "advcl", "xcomp", "ccomp", "appos", "amod", "advmod", "parataxis", "conj"):
+        if child < head or tree.relation(child) not in (
+            "nmod",
+            "acl",
+            "obl",
+            "advcl",
+            "xcomp",
+            "ccomp",
+            "appos",
+            "amod",
+            "advmod",
+            "parataxis",
+            "conj",
+        ):
             continue
         relation, word = tree.relation(child), preposition_text(tree, child)
         in_name = word == "of" and tree[head].upos == tree[child].upos == "PROPN"
@@ -170,7 +186,9 @@ def member(tree: Tree, head: int, chosen: int) -> Words:
     others = [m for m in members[1:] if m != chosen]
     words = nominal(tree, chosen) - tree.subtree(*others, *tree.children(chosen, "cc"))
     if chosen != head:
-        words |= phrase(tree, *(c for c in tree.children(head) if c > members[-1] and tree[c].upos != "PUNCT")) & nominal(tree, head)
+        words |= phrase(
+            tree, *(c for c in tree.children(head) if c > members[-1] and tree[c].upos != "PUNCT")
+        ) & nominal(tree, head)
         if not tree.children(chosen, "det", "nmod:poss", "nummod", "amod", "compound") and tree[chosen].upos == "NOUN":
             words |= tree.subtree(*tree.children(head, "det", "nmod:poss", "amod"))
     return words

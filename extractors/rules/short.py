@@ -54,7 +54,7 @@ class ShortExtractor(RuleExtractor):
             return
         for clause in clauses:
             subject = clause.subject_head
-            if subject is None or is_clause(tree, subject) and not clause.kind.startswith("re") or clause.antecedent:
+            if subject is None or (is_clause(tree, subject) and not clause.kind.startswith("re")) or clause.antecedent:
                 continue
             complete = [a for a in clause.arguments if tree.relation(a) in ("ccomp", "csubj", "conj")]
             if not complete and clause.kind != "participle":
@@ -84,7 +84,9 @@ def _from_verb(tree: Tree, verb: int, arguments: list[int], through: Words, dept
     objects = [a for a in arguments if tree.relation(a) in ("iobj", "obj", "nsubj", "xcomp") and not is_clause(tree, a)]
     obliques = [a for a in arguments if tree.relation(a) == "obl" and (preposition(tree, a) or a > verb)]
     onward = [a for a in arguments if a > verb and _continues(tree, a)]
-    through = through | {a for a in arguments if tree.relation(a) == "advmod" and a == verb + 1 and not tree.children(a)}
+    through = through | {
+        a for a in arguments if tree.relation(a) == "advmod" and a == verb + 1 and not tree.children(a)
+    }
     through |= {p for o in objects[:-1] for p in phrase(tree, o)}
     governed = [a for a in onward if tree.relation(a) == "xcomp" or preposition_text(tree, a) in ("of", "from")]
     if objects:
@@ -116,7 +118,11 @@ def _completes(tree: Tree, position: int) -> bool:
 def _continues(tree: Tree, position: int) -> bool:
     """ "asked him to leave", "is accused of stealing"."""
     subjectless = is_clause(tree, position) and not tree.children(position, "nsubj")
-    return subjectless and tree.relation(position) in ("xcomp", "advcl") and bool(preposition(tree, position) or tree.relation(position) == "xcomp")
+    return (
+        subjectless
+        and tree.relation(position) in ("xcomp", "advcl")
+        and bool(preposition(tree, position) or tree.relation(position) == "xcomp")
+    )
 
 
 def _droppable(tree: Tree, noun: int) -> list[int]:
@@ -165,8 +171,12 @@ def _is_particular(tree: Tree, clause: Clause, subject: int) -> bool:
     if tree[subject].upos == "PROPN":
         return True
     indefinite = any(tree[c].lower in ("a", "an") for c in tree.children(subject, "det"))
-    happened = any(tree[p].tag in ("VBD", "VBN") for p in clause.relation) and not any(tree[p].tag == "MD" for p in clause.relation)
-    return indefinite and happened and not clause.negative and not any(_limits(tree, m) for m in trailing(tree, subject))
+    happened = any(tree[p].tag in ("VBD", "VBN") for p in clause.relation) and not any(
+        tree[p].tag == "MD" for p in clause.relation
+    )
+    return (
+        indefinite and happened and not clause.negative and not any(_limits(tree, m) for m in trailing(tree, subject))
+    )
 
 
 def _alternatives(tree: Tree, clause: Clause, head: int | None, words: Words) -> list[Words]:
@@ -189,7 +199,9 @@ def _needed(tree: Tree, clause: Clause, kept: Words) -> Iterator[Words]:
         owner = tree[position].head
         of_noun = tree[owner].upos != "VERB" and tree.relation(position) != "advcl"
         # "the largest in town", "all staff in Leeds" and "banned cars from the centre" hold only as a whole.
-        compared = any(is_ranked(tree, p) or is_quantified(tree, p) for p in (owner, min(tree.subtree(position)) - 1) if p in kept)
+        compared = any(
+            is_ranked(tree, p) or is_quantified(tree, p) for p in (owner, min(tree.subtree(position)) - 1) if p in kept
+        )
         barred = denied and (of_noun or preposition_text(tree, position) in ("from", "to", "for", "in"))
         if negated or (compared and (of_noun or tree.relation(position) == "obl")) or barred or _limits(tree, position):
             yield from [words] if words else []
@@ -197,7 +209,11 @@ def _needed(tree: Tree, clause: Clause, kept: Words) -> Iterator[Words]:
 
 def _limits(tree: Tree, modifier: int) -> bool:
     opening = {tree[p].lower for p in (modifier, *tree.children(modifier, "case", "mark", "advmod"))}
-    content_clause = tree[modifier].deprel in ("acl", "ccomp", "xcomp") and preposition_text(tree, modifier) in ("that", "to", "whether")
+    content_clause = tree[modifier].deprel in ("acl", "ccomp", "xcomp") and preposition_text(tree, modifier) in (
+        "that",
+        "to",
+        "whether",
+    )
     completes = tree.relation(modifier) in ("conj", "obj", "xcomp") or preposition_text(tree, modifier) == "of"
     return (
         content_clause

@@ -74,7 +74,11 @@ class SourceText:
     def nearest_sentences(self, claim: Sequence[Word]) -> list[int]:
         """The few sentences that cover the claim best, the best first. Rare words and word order count most."""
         missing = {word.lemma for word in claim if word.content} or {word.lemma for word in claim}
-        weight = {item: 1 + math.log(len(self.sentences) / self.frequency[item]) / 3 for item in missing if self.frequency[item]}
+        weight = {
+            item: 1 + math.log(len(self.sentences) / self.frequency[item]) / 3
+            for item in missing
+            if self.frequency[item]
+        }
         pairs = set(pairwise(word.lemma for word in claim))
         chosen: list[int] = []
 
@@ -105,7 +109,9 @@ class Comparison:
         borrowed = source.words_in(sorted({span for fact in self.facts for part in fact.parts for span in part.spans}))
         self.evidence = own + sorted(set(borrowed) - set(own), key=lambda word: word.start)
         self.links = self._align()
-        self.used: dict[int, int] = {self.evidence[theirs].start: ours for ours, theirs in sorted(self.links.items(), reverse=True)}
+        self.used: dict[int, int] = {
+            self.evidence[theirs].start: ours for ours, theirs in sorted(self.links.items(), reverse=True)
+        }
         self.folded = {word.folded for word in self.words}
 
     def _align(self) -> dict[int, int]:
@@ -122,7 +128,11 @@ class Comparison:
             if len(run) > 1 and any(self.words[i + k].content for k in run):
                 links |= {i + k: j + k for k in run}
         for i, word in enumerate(self.words):
-            if i not in links and word.content and (options := places.get(word.lemma) or self._paraphrased(word, links)):
+            if (
+                i not in links
+                and word.content
+                and (options := places.get(word.lemma) or self._paraphrased(word, links))
+            ):
                 neighbour = min(links, key=lambda k: abs(k - i), default=None)
                 expected = 0 if neighbour is None else links[neighbour] + i - neighbour
                 links[i] = min(options, key=lambda j: (j in links.values(), abs(j - expected)))
@@ -149,5 +159,9 @@ class Comparison:
 
     def problem(self, kind: str, message: str, first: int | None = None, last: int | None = None) -> Problem:
         """A problem at the claim's words `first` to `last`, or with all of it."""
-        span = (0, len(self.text)) if first is None else (self.words[first].start, self.words[first if last is None else last].end)
+        span = (
+            (0, len(self.text))
+            if first is None
+            else (self.words[first].start, self.words[first if last is None else last].end)
+        )
         return Problem(kind, span, message)

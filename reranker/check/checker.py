@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from esr.models.cache import converted
 from esr.protocols import Claim, FactFinder, Runtime, Verdict
 from esr.record import Problem
 from esr.text.draft import drafts
@@ -37,9 +38,9 @@ class _Case:
         record = claim.record
         # The source's own sentence, or the facts' own draft, needs no further proof.
         commented = {f.sentence for f in comparison.facts if any(q.kind == "comment" for q in f.qualifiers)}
-        self.settled = any(own == [w.folded for w in source.sentences[n]] for n in {*comparison.sentences} - commented) or (
-            bool(comparison.given) and any(own == words(draft.text) for draft in drafts(record, comparison.given))
-        )
+        self.settled = any(
+            own == [w.folded for w in source.sentences[n]] for n in {*comparison.sentences} - commented
+        ) or (bool(comparison.given) and any(own == words(draft.text) for draft in drafts(record, comparison.given)))
         self.problems: list[Problem] = list(wishes(comparison, bans))
         self.new: list[int] = []
         self.entailed = 1.0
@@ -56,13 +57,19 @@ class _Case:
             if word.content
             and i not in comparison.links
             and not any(word.start in span for span in counted)
-            and not (word.text[0].isupper() and names.is_known_name(comparison, word) and (word.text.isupper() or self._extends_name(i)))
+            and not (
+                word.text[0].isupper()
+                and names.is_known_name(comparison, word)
+                and (word.text.isupper() or self._extends_name(i))
+            )
             and not (word.folded in SPEECH | {"sources", "source"} and any(f.qualifiers for f in comparison.facts))
         ]
 
     def _extends_name(self, position: int) -> bool:
         """ "Ann Lee", where the evidence has only "Lee"."""
-        return any(w is not None and w.text[0].isupper() for w in map(self.comparison.linked, (position - 1, position + 1)))
+        return any(
+            w is not None and w.text[0].isupper() for w in map(self.comparison.linked, (position - 1, position + 1))
+        )
 
     @property
     def joins(self) -> int:
@@ -99,9 +106,16 @@ class _Case:
         if comparison.given:
             return [fact.id for fact in comparison.given]
         holds = {f.id: {w.start for part in f.parts for w in comparison.content_of(part)} for f in comparison.facts}
-        missing, chosen = set(comparison.used), []
+        missing, chosen = set(comparison.used), list[int]()
         while holds:
-            best = max(holds, key=lambda id: len(holds[id] & missing) - 0.2 * len(holds[id] - comparison.used.keys()) + 100 * bool(holds[id] & missing))
+            best = max(
+                holds,
+                key=lambda id: (
+                    len(holds[id] & missing)
+                    - 0.2 * len(holds[id] - comparison.used.keys())
+                    + 100 * bool(holds[id] & missing)
+                ),
+            )
             if not holds[best] & missing and (chosen or not self.settled):
                 break
             chosen.append(best)
@@ -115,6 +129,8 @@ class FactChecker:
     def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
         self._model, self._runtime = argument or MODEL, runtime or Runtime()
         self.find_facts: FactFinder | None = None
+        # Fetched now, though loaded only when needed: a later text must not be the first to want a network.
+        converted(self._model, None, "classifier")
 
     @cached_property
     def _entailment(self) -> Entailment:
@@ -128,7 +144,9 @@ class FactChecker:
         if self.find_facts and (open_ := [c for c in cases.values() if not (c.settled or c.problems)]):
             for case, (_, facts) in zip(open_, self.find_facts([case.comparison.text for case in open_])):
                 case.problems += roles(case.comparison, facts)
-        if doubtful := [c for c in cases.values() if (c.new or c.joins) and not (c.settled or c.problems) and c.comparison.sentences]:
+        if doubtful := [
+            c for c in cases.values() if (c.new or c.joins) and not (c.settled or c.problems) and c.comparison.sentences
+        ]:
             for case, entailed in zip(doubtful, self._entailment([(c.premise, c.comparison.text) for c in doubtful])):
                 case.entailed = entailed
         verdicts = {key: case.verdict() for key, case in cases.items()}

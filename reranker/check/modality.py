@@ -16,9 +16,13 @@ _INTENTIONS = verb_forms(
     "prepare wish mull weigh explore eye urge ask agree need"
 ) | word_set("set poised due scheduled ready slated considering talks")
 _FUTURE = word_set("will 'll wo shall would should must")
-_BELIEFS = verb_forms("think/thought believe fear suspect accuse blame sue charge see/saw expect hope feel/felt seem appear call")
+_BELIEFS = verb_forms(
+    "think/thought believe fear suspect accuse blame sue charge see/saw expect hope feel/felt seem appear call"
+)
 _DOUBTS = HEDGES | _BELIEFS | word_set("can risk risks rumor rumors rumour rumours talk unclear would whether")
-_SOURCES = word_set("source sources report reports study survey poll lawsuit suit allegation allegations rumor rumour data")
+_SOURCES = word_set(
+    "source sources report reports study survey poll lawsuit suit allegation allegations rumor rumour data"
+)
 _COMMENT_SHARE = 0.6
 _CREDIT = re.compile(r":|\s[-–—]+\s?\w")
 
@@ -38,7 +42,9 @@ def stated_word(comparison: Comparison, fact: Fact) -> Word | None:
 
 def _by_other_verb(comparison: Comparison, fact: Fact) -> Word | None:
     """ "Board backs hotel" for "the board did not approve the hotel": both ends kept, and a new word between."""
-    subject, object_ = ([w for w in comparison.content_of(part) if comparison.says(w)] for part in (fact.subject, fact.object))
+    subject, object_ = (
+        [w for w in comparison.content_of(part) if comparison.says(w)] for part in (fact.subject, fact.object)
+    )
     if subject and object_:
         between = range(comparison.used[subject[-1].start] + 1, comparison.used[object_[0].start])
         if 0 < len(between) <= 3 and any(comparison.words[i].content and i not in comparison.links for i in between):
@@ -64,14 +70,30 @@ def _losses(comparison: Comparison, fact: Fact, position: int) -> Iterator[tuple
     opening = read_words(fact.subject.text)[:1] + relation + read_words(fact.object.text)[:2]
     stated = {word.folded for word in relation}
     doubted = not folded.isdisjoint(_DOUBTS) or comparison.text.rstrip().endswith("?")
-    prevented = len([w for w in relation if w.content]) > 1 and relation[-1].folded not in DENIALS and bool(stated & DENIALS) and "to" in stated
-    if (any(p < len(opening) - 1 or not fact.object.text for p in negators(opening)) or prevented) and not any(map(is_against, comparison.words)):
+    prevented = (
+        len([w for w in relation if w.content]) > 1
+        and relation[-1].folded not in DENIALS
+        and bool(stated & DENIALS)
+        and "to" in stated
+    )
+    if (any(p < len(opening) - 1 or not fact.object.text for p in negators(opening)) or prevented) and not any(
+        map(is_against, comparison.words)
+    ):
         yield "negation", f"The source says “{_opening(fact)}”; the negation is lost."
     before = [word.folded for word in comparison.words[:position]]
     intended = bool(folded & (_INTENTIONS | _FUTURE)) or "to" in before or doubted
-    if stated & HEDGES and not doubted and not folded & {"plan", "plans", "considering", "considers", "mulls", "weighs", "eyes"}:
+    if (
+        stated & HEDGES
+        and not doubted
+        and not folded & {"plan", "plans", "considering", "considers", "mulls", "weighs", "eyes"}
+    ):
         yield "hedge", f"The source says only “{fact.relation.text}”; the doubt is lost."
-    elif _is_plan(relation) and not intended and not _is_noun(comparison, position) and not (_is_announced(comparison, position) and stated & _FUTURE):
+    elif (
+        _is_plan(relation)
+        and not intended
+        and not _is_noun(comparison, position)
+        and not (_is_announced(comparison, position) and stated & _FUTURE)
+    ):
         yield "plan", f"The source says “{fact.relation.text}”, not that it has happened."
     for qualifier in fact.qualifiers:
         if message := _lost_qualifier(comparison, fact, qualifier, doubted):
@@ -84,14 +106,21 @@ def _opening(fact: Fact) -> str:
 
 def _is_plan(relation: list[Word]) -> bool:
     folded = [word.folded for word in relation]
-    chained = any(word in _INTENTIONS and len([w for w in relation[i + 1 :] if w.content]) > 0 and ("to" in folded[i:] or folded[-1].endswith("ing")) for i, word in enumerate(folded))
+    chained = any(
+        word in _INTENTIONS
+        and len([w for w in relation[i + 1 :] if w.content]) > 0
+        and ("to" in folded[i:] or folded[-1].endswith("ing"))
+        for i, word in enumerate(folded)
+    )
     return chained or not _FUTURE.isdisjoint(folded)
 
 
 def _is_noun(comparison: Comparison, position: int) -> bool:
     """Whether the claim has turned the verb into a noun, which does not say when: "the closure of"."""
     word = comparison.words[position]
-    return word.folded.endswith(("ion", "ure", "ment", "al")) or (position > 0 and comparison.words[position - 1].folded in ("the", "a", "for", "of", "on"))
+    return word.folded.endswith(("ion", "ure", "ment", "al")) or (
+        position > 0 and comparison.words[position - 1].folded in ("the", "a", "for", "of", "on")
+    )
 
 
 def _is_announced(comparison: Comparison, position: int) -> bool:
@@ -108,11 +137,17 @@ def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, do
         if not (marked or kept or (doubted and "would" not in folded)):
             return f"The source says this only “{qualifier.text}”."
     elif qualifier.kind in ("attribution", "stance"):
-        credited = bool(folded & (SPEECH | _BELIEFS | _SOURCES | {"allegedly", "reportedly", "alleged"})) or bool(_CREDIT.search(comparison.text))
+        credited = bool(folded & (SPEECH | _BELIEFS | _SOURCES | {"allegedly", "reportedly", "alleged"})) or bool(
+            _CREDIT.search(comparison.text)
+        )
         if qualifier.kind == "attribution":
             needed = needs_attribution if comparison.given else is_contested
             if not credited and needed(fact, qualifier):
-                return f"The source gives this only as what “{qualifier.text}”." if theirs[0].folded != "according" else f"The source gives this only “{qualifier.text}”."
+                return (
+                    f"The source gives this only as what “{qualifier.text}”."
+                    if theirs[0].folded != "according"
+                    else f"The source gives this only “{qualifier.text}”."
+                )
         elif any(map(is_against, theirs)):
             if not any(map(is_against, comparison.words)):
                 return f"The source does not assert this: “{qualifier.text} …”."
@@ -125,6 +160,7 @@ def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, do
         if sum(map(comparison.says, content)) < _COMMENT_SHARE * len(content) or not marks <= folded:
             return f"The source qualifies this: “{qualifier.text}”"
     elif qualifier.kind == "restriction" and content and not any(map(comparison.says, content)):
-        if {"only", "except"} & {word.folded for word in (*read_words(fact.subject.text)[:1], *theirs[:1])} and "some" not in folded:
+        openings = {word.folded for word in (*read_words(fact.subject.text)[:1], *theirs[:1])}
+        if openings & {"only", "except"} and "some" not in folded:
             return f"The source limits this: “{qualifier.text}”."
     return None

@@ -34,9 +34,11 @@ def is_known_name(comparison: Comparison, word: Word) -> bool:
     source = comparison.source
     if word.folded in source.folded or word.lemma in source.frequency:
         return True
-    capitalized = [other for other in source.words if other.text[0].isupper() or source.text.islower()]
+    capitalized = [other for other in source.words if other.text[0].isupper()] or source.words
     if word.text.isupper() and 1 < len(word.folded) < 7:  # "GM", "CEO"
-        return word.folded in "".join(w.folded[0] if w.content else "" for w in comparison.evidence) or word.folded in "".join(w.folded[0] for w in capitalized if w.content)
+        return word.folded in "".join(
+            w.folded[0] if w.content else "" for w in comparison.evidence
+        ) or word.folded in "".join(w.folded[0] for w in capitalized if w.content)
     return any(is_form_of_name(word.folded, other.folded) for other in capitalized)
 
 
@@ -50,10 +52,10 @@ def names(comparison: Comparison) -> Iterator[Problem]:
             yield comparison.problem("name", f"The source does not mention “{words[i].text}”.", i)
     for i, j in pairwise(named):
         first, second = (places.get(words[k].lemma, []) for k in (i, j))
-        joined = i and comparison.text[words[i].end : words[j].start] == " " or (i == 0 and j == 1 and comparison.text[words[0].end : words[1].start] == " ")
-        if joined and first and second and _both_parts_of_names(comparison, first, second):
-            if not any(abs(a - b) <= _NAME_REACH for a in first for b in second):
-                yield comparison.problem("name", f"The source has no “{words[i].text} {words[j].text}”.", i, j)
+        joined = comparison.text[words[i].end : words[j].start] == " "
+        apart = bool(first and second) and not any(abs(a - b) <= _NAME_REACH for a in first for b in second)
+        if joined and apart and _both_parts_of_names(comparison, first, second):
+            yield comparison.problem("name", f"The source has no “{words[i].text} {words[j].text}”.", i, j)
 
 
 def _both_parts_of_names(comparison: Comparison, first: list[int], second: list[int]) -> bool:
@@ -69,7 +71,9 @@ def _both_parts_of_names(comparison: Comparison, first: list[int], second: list[
 def dates(comparison: Comparison) -> Iterator[Problem]:
     stated = {word.folded[:3] for word in comparison.evidence}
     for i, word in enumerate(comparison.words):
-        is_date = word.folded in WEEKDAYS | MONTHS and (word.folded not in ("may", "march") or (i and word.text[0].isupper()))
+        is_date = word.folded in WEEKDAYS | MONTHS and (
+            word.folded not in ("may", "march") or (i and word.text[0].isupper())
+        )
         if is_date and word.folded[:3] not in stated:
             yield comparison.problem("date", f"The source does not date this to {word.text}.", i)
 
@@ -89,6 +93,12 @@ def reversals(comparison: Comparison) -> Iterator[Problem]:
         if word.folded in ("up", "down", "back", "top") or not stated.isdisjoint(synonyms(word.lemma)):
             continue
         for other in comparison.evidence:
-            if other.lemma in opposites(word.lemma) - own and other.folded not in ("up", "down", "back", "last", "first"):
+            if other.lemma in opposites(word.lemma) - own and other.folded not in (
+                "up",
+                "down",
+                "back",
+                "last",
+                "first",
+            ):
                 yield comparison.problem("reversal", f"The source says “{other.text}”, not “{word.text}”.", i)
                 break

@@ -7,13 +7,22 @@ from esr.text.lexicon import DENIALS, NEGATIONS, word_set
 
 from .alignment import Comparison, Word
 
-_AGAINST = NEGATIONS | DENIALS | word_set(
-    "free against yet absent rules ruled rule unknown unclear unchanged unaffected cleared clears innocent "
-    "negative except instead few little wont cant"
+_AGAINST = (
+    NEGATIONS
+    | DENIALS
+    | word_set(
+        "free against yet absent rules ruled rule unknown unclear unchanged unaffected cleared clears innocent "
+        "negative except instead few little wont cant"
+    )
 )
 _NOT_DENYING = word_set("only just least matter")
-_INSEPARABLE = word_set("former ex fake false counterfeit bogus mock alleged suspected attempted proposed potential possible non almost")
-_STAND_INS = word_set("ex former retired alleged allegedly suspected suspect accused may could possible potential proposal plan plans attempt nearly")
+_INSEPARABLE = word_set(
+    "former ex fake false counterfeit bogus mock alleged suspected attempted proposed potential possible non almost"
+)
+_STAND_INS = word_set(
+    "ex former retired alleged allegedly suspected suspect accused may could possible potential "
+    "proposal plan plans attempt nearly"
+)
 _REACH = 5
 
 
@@ -21,7 +30,11 @@ def negators(words: Sequence[Word]) -> Iterator[int]:
     """The positions of words that negate: not "not only", nor the "No." of a number."""
     for position, word in enumerate(words):
         following = words[position + 1].folded if position + 1 < len(words) else ""
-        if word.folded in NEGATIONS and following not in _NOT_DENYING and not (word.folded == "no" and following[:1].isdigit()):
+        if (
+            word.folded in NEGATIONS
+            and following not in _NOT_DENYING
+            and not (word.folded == "no" and following[:1].isdigit())
+        ):
             yield position
 
 
@@ -34,7 +47,11 @@ def _target(words: Sequence[Word], position: int, text: str) -> int | None:
     for following in range(position + 1, min(len(words), position + _REACH)):
         if any(mark in text[words[following - 1].end : words[following].start] for mark in ",.;:!?\n"):
             return None
-        if words[following].content and not words[following].folded.endswith("ly") and words[following].folded not in ("yet", "longer", "even", "ever"):
+        if (
+            words[following].content
+            and not words[following].folded.endswith("ly")
+            and words[following].folded not in ("yet", "longer", "even", "ever")
+        ):
             return following
     return None
 
@@ -48,7 +65,9 @@ def lost(comparison: Comparison) -> Iterator[Problem]:
         ours = comparison.used[evidence[target].start]
         if not any(is_against(word) for word in words[max(0, ours - _REACH) : ours + 3]):
             phrase = text[evidence[position - (evidence[position].folded == "n't")].start : evidence[target].end]
-            yield comparison.problem("negation", f"The source says “{' '.join(phrase.split())}”; the negation is lost.", ours)
+            yield comparison.problem(
+                "negation", f"The source says “{' '.join(phrase.split())}”; the negation is lost.", ours
+            )
 
 
 def added(comparison: Comparison) -> Iterator[Problem]:
@@ -59,8 +78,14 @@ def added(comparison: Comparison) -> Iterator[Problem]:
         if theirs is None:
             grounds = evidence
         else:
-            holders = [f for f in comparison.facts if any(a <= evidence[theirs].start < b for p in f.triple for a, b in p.spans)]
-            frames = comparison.source.words_in(span for fact in holders for part in (fact.relation, *fact.qualifiers) for span in part.spans)
+            holders = [
+                f
+                for f in comparison.facts
+                if any(a <= evidence[theirs].start < b for p in f.triple for a, b in p.spans)
+            ]
+            frames = comparison.source.words_in(
+                span for fact in holders for part in (fact.relation, *fact.qualifiers) for span in part.spans
+            )
             grounds = [*evidence[max(0, theirs - _REACH) : theirs + 2], *frames]
         if not any(is_against(word) or (theirs is None and word.folded.startswith("un")) for word in grounds):
             yield comparison.problem("negation", "The source does not negate this.", position, target)
@@ -80,5 +105,7 @@ def limiters(comparison: Comparison) -> Iterator[Problem]:
             is_person = following is not evidence[position + 1] and following.text[0].isupper()
             if comparison.says(following) and not is_person:
                 phrase = comparison.source.text[word.start : following.end]
-                yield comparison.problem("qualifier", f"The source says “{phrase}”; “{word.text}” is lost.", comparison.used[following.start])
+                yield comparison.problem(
+                    "qualifier", f"The source says “{phrase}”; “{word.text}” is lost.", comparison.used[following.start]
+                )
                 break

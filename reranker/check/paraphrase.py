@@ -85,10 +85,30 @@ def is_form_of_name(name: str, other: str) -> bool:
 _ENDINGS = ("n", "an", "ian", "ese", "i", "ish", "s", "y", "ns", "ans", "ians")
 _NATIONS = {
     frozenset(pair.split("/"))
-    for pair in (
-        "britain/british uk/british uk/britain france/french spain/spanish netherlands/dutch switzerland/swiss "
-        "denmark/danish sweden/swedish norway/norwegian finland/finnish ireland/irish poland/polish greece/greek "
-        "turkey/turkish belgium/belgian portugal/portuguese thailand/thai scotland/scottish wales/welsh "
-        "england/english us/american us/america afghanistan/afghan"
-    ).split()
+    for pair in [
+        "britain/british",
+        "uk/british",
+        "uk/britain",
+        "france/french",
+        "spain/spanish",
+        "netherlands/dutch",
+        "switzerland/swiss",
+        "denmark/danish",
+        "sweden/swedish",
+        "norway/norwegian",
+        "finland/finnish",
+        "ireland/irish",
+        "poland/polish",
+        "greece/greek",
+        "turkey/turkish",
+        "belgium/belgian",
+        "portugal/portuguese",
+        "thailand/thai",
+        "scotland/scottish",
+        "wales/welsh",
+        "england/english",
+        "us/american",
+        "us/america",
+        "afghanistan/afghan",
+    ]
 }

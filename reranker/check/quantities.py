@@ -16,7 +16,8 @@ _UNIT_NAMES = {
     "percent": r"%|per ?cent|pct", "percentage points": r"percentage points?|basis points?", "cents": "cents?",
     "miles": "miles?|mph", "kilometres": "km|kilomet(?:re|er)s?", "metres": "met(?:re|er)s?", "feet": "feet|foot|ft",
     "kilograms": "kg|kilo(?:gram)?s?", "milligrams": "mg|milligrams?", "grams": "g|grams?", "tonnes": "tonnes?|tons?",
-    "litres": "lit(?:re|er)s?", "millilitres": "ml", "gallons": "gallons?", "seconds": "seconds", "minutes": "minutes?|mins?",
+    "litres": "lit(?:re|er)s?", "millilitres": "ml", "gallons": "gallons?", "seconds": "seconds",
+    "minutes": "minutes?|mins?",
     "hours": "hours?|hrs?", "days": "days?", "weeks": "weeks?", "months": "months?", "years": "years?|yrs?",
 }  # fmt: skip
 _UNIT_AFTER = [(name, re.compile(rf"[\s-]*(?:{form})(?![a-z])", re.IGNORECASE)) for name, form in _UNIT_NAMES.items()]
@@ -26,7 +27,9 @@ _BOUNDS = {
     "nearly": r"nearly|almost",
     "at least": r"(?<!no )more than|over|at least|above|exceed\w*|upwards of",
 }
-_BOUND_BEFORE = [(name, re.compile(rf"\b(?:{form})\s+[A-Z]{{0,2}}[$€£¥]?\s?$", re.IGNORECASE)) for name, form in _BOUNDS.items()]
+_BOUND_BEFORE = [
+    (name, re.compile(rf"\b(?:{form})\s+[A-Z]{{0,2}}[$€£¥]?\s?$", re.IGNORECASE)) for name, form in _BOUNDS.items()
+]
 _RANGE = re.compile(r"\s*(?:%|percent)?\s*(?:to|and|-|–)\s*[$€£¥]?\s?")
 _IDIOMS = word_set("one first second")
 _REACH = 6
@@ -58,7 +61,7 @@ def quantities(comparison: Comparison) -> Iterator[Problem]:
     for number in own:
         ours = _read(comparison.text, number)
         same = [other for other in source.numbers if other.value == number.value]
-        if ours.text.lower() in _IDIOMS and (not ours.unit or not same and ours.text.lower() == "one"):
+        if ours.text.lower() in _IDIOMS and (not ours.unit or (not same and ours.text.lower() == "one")):
             continue
         if not same:
             if not _spelled_alike(comparison, ours):
@@ -77,7 +80,13 @@ def _spelled_alike(comparison: Comparison, ours: _Quantity) -> bool:
     """ "5 million to 7 million" for "5 to 7 million", or "1,000" where a tokenizer has left "1, 000"."""
     digits = re.match(r"[\d.,]+", ours.text)
     source = comparison.source
-    if not digits or not any(_RANGE.match(text, end) for text, end in [(comparison.text, ours.number.span[1]), *((source.text, w.end) for w in comparison.evidence if w.text == digits[0])]):
+    if not digits or not any(
+        _RANGE.match(text, end)
+        for text, end in [
+            (comparison.text, ours.number.span[1]),
+            *((source.text, w.end) for w in comparison.evidence if w.text == digits[0]),
+        ]
+    ):
         return False
     return any(word.text == digits[0] for word in comparison.evidence)
 
@@ -85,7 +94,11 @@ def _spelled_alike(comparison: Comparison, ours: _Quantity) -> bool:
 def _fault(comparison: Comparison, ours: _Quantity, theirs: _Quantity, own: list[Number]) -> str | None:
     if ours.unit and theirs.unit and ours.unit != theirs.unit:
         return f"In the source {ours.text} is in {theirs.unit}, not {ours.unit}."
-    if theirs.bound != ours.bound and (theirs.bound == "at most" or (theirs.bound and ours.bound) or (theirs.bound == "nearly" and not comparison.folded & {"about", "around", "near", "nears", "some"})):
+    if theirs.bound != ours.bound and (
+        theirs.bound == "at most"
+        or (theirs.bound and ours.bound)
+        or (theirs.bound == "nearly" and not comparison.folded & {"about", "around", "near", "nears", "some"})
+    ):
         return f"The source says {theirs.bound} {theirs.text}."
     if ours.step and theirs.step and ours.step != theirs.step and ours.unit:
         return f"The source says “{theirs.step} {theirs.text}”, not “{ours.step} {ours.text}”."
@@ -111,6 +124,7 @@ def _other_end(comparison: Comparison, theirs: _Quantity) -> Number | None:
 
 def _misplaced(comparison: Comparison, ours: _Quantity, theirs: _Quantity) -> Word | None:
     """A word next to the claim's number that the source has next to a different one, and not this."""
+
     def neighbours(quantity: _Quantity, reach: int) -> list[Word]:
         found = []
         for side in (quantity.after, quantity.before):
@@ -125,16 +139,20 @@ def _misplaced(comparison: Comparison, ours: _Quantity, theirs: _Quantity) -> Wo
 
     source = comparison.source
     spans = [source.record.sentence_span(number) for number in comparison.sentences]
-    rivals = [_read(source.text, n) for n in source.numbers if n.value != ours.number.value and any(a <= n.span[0] < b for a, b in spans)]
+    rivals = [
+        _read(source.text, n)
+        for n in source.numbers
+        if n.value != ours.number.value and any(a <= n.span[0] < b for a, b in spans)
+    ]
     rivals = [rival for rival in rivals if rival.unit == theirs.unit and rival.text.lower() not in _IDIOMS]
     close = {word.lemma for word in neighbours(theirs, 3)}
     if close & {same for word in neighbours(ours, 3)[:1] for same in synonyms(word.lemma)} and not ours.unit:
         return None
     for word in neighbours(ours, 3):
         same = synonyms(word.lemma)
-        if same.isdisjoint(close) and any(w.lemma in same for rival in rivals for w in neighbours(rival, 3)):
-            if ours.unit or same.isdisjoint(w.lemma for w in theirs.after[:3]):
-                return word if not _is_step(theirs, rivals) else None
+        taken = same.isdisjoint(close) and any(w.lemma in same for rival in rivals for w in neighbours(rival, 3))
+        if taken and (ours.unit or same.isdisjoint(w.lemma for w in theirs.after[:3])):
+            return None if _is_step(theirs, rivals) else word
     return None
 
 
@@ -143,4 +161,6 @@ def _is_step(theirs: _Quantity, rivals: list[_Quantity]) -> bool:
     return theirs.step is not None and any(rival.step for rival in rivals)
 
 
-_MEASURES = {lemma(word) for word in "percent pct cent million billion dollar euro pound year old".split()}
+_MEASURES = {
+    lemma(word) for word in ["percent", "pct", "cent", "million", "billion", "dollar", "euro", "pound", "year", "old"]
+}

@@ -84,26 +84,52 @@ def _fault(comparison: Comparison, ours: Fact, theirs: Fact) -> str | None:
     subject, their_subject = {word.lemma for word in head}, _head_phrase(theirs.subject)
     if not head or not their_subject:
         return None
-    as_subject, as_object = bool(subject & _aliases(comparison, theirs.subject)), bool(subject & _lemmas(theirs.object))
+    as_subject, as_object = (
+        bool(subject & _aliases(comparison, theirs.subject)),
+        bool(subject & _lemmas(theirs.object)),
+    )
     if _is_passive(ours) != _is_passive(theirs):
         # "Lee was sued by Acme" for "Lee sued Acme". A headline's "Lee sued" may be either.
-        explicit = _is_passive(ours) or "by" in theirs.relation.text.split() and bool(_lemmas(ours.object) & _lemmas(theirs.object))
-        return wrong if as_subject and not as_object and explicit and "by" not in (ours.relation.text.split() if _is_passive(theirs) else []) else None
+        explicit = _is_passive(ours) or (
+            "by" in theirs.relation.text.split() and bool(_lemmas(ours.object) & _lemmas(theirs.object))
+        )
+        return (
+            wrong
+            if as_subject
+            and not as_object
+            and explicit
+            and "by" not in (ours.relation.text.split() if _is_passive(theirs) else [])
+            else None
+        )
     if as_subject:
         return wrong if _lost_owner(ours, theirs, their_subject) else None
     if as_object and _lemmas(ours.object) & _lemmas(theirs.subject):
         return wrong
     taken = all(w.lemma in comparison.source.frequency for w in head)
-    described = not any(word.text[0].isupper() for word in their_subject[1:]) and theirs.subject.text.lower().startswith("the ") and len(their_subject) == 1
-    reported = (verb := _verb(theirs.relation)) is not None and verb.folded in SPEECH and their_subject[-1].folded in _VAGUE_HEADS
+    described = (
+        not any(word.text[0].isupper() for word in their_subject[1:])
+        and theirs.subject.text.lower().startswith("the ")
+        and len(their_subject) == 1
+    )
+    reported = (
+        (verb := _verb(theirs.relation)) is not None
+        and verb.folded in SPEECH
+        and their_subject[-1].folded in _VAGUE_HEADS
+    )
     same_verb = verb is not None and verb.lemma in {word.lemma for word in read_words(ours.relation.text)}
-    return wrong if taken and same_verb and not (described or reported or (as_object and " to " in f" {ours.relation.text} {ours.object.text}")) else None
+    return (
+        wrong
+        if taken
+        and same_verb
+        and not (described or reported or (as_object and " to " in f" {ours.relation.text} {ours.object.text}"))
+        else None
+    )
 
 
 def _lost_owner(ours: Fact, theirs: Fact, their_subject: list[Word]) -> bool:
     """ "Lee died" for "Lee's lawyer died" or "the lawyer of Lee died"."""
     head, own = their_subject[-1], _lemmas(ours.subject)
-    if head.folded in _VAGUE_HEADS or head.lemma in own or head.text[0].isupper() and len(their_subject) > 1:
+    if head.folded in _VAGUE_HEADS or head.lemma in own or (head.text[0].isupper() and len(their_subject) > 1):
         return False
     owner = theirs.subject.text.replace("’", "'").partition("'s ")
     modifier = owner[0] if owner[1] else theirs.subject.text[head.end :]

@@ -18,13 +18,18 @@ def wishes(comparison: Comparison, bans: Bans) -> Iterator[Problem]:
         if has_phrase(text, phrase) and not has_phrase(given, phrase):
             yield comparison.problem("avoided", f"It has “{phrase}”, which is to be avoided.")
     for phrase in settings.keep:
-        held = any(has_phrase(comparison.source.text[slice(*comparison.source.record.sentence_span(n))], phrase) for n in comparison.sentences)
+        held = any(
+            has_phrase(comparison.source.text[slice(*comparison.source.record.sentence_span(n))], phrase)
+            for n in comparison.sentences
+        )
         if held and all(has_phrase(given, word) for word in phrase.split()) and not has_phrase(text, phrase):
             yield comparison.problem("kept", f"It leaves out “{phrase}”, which is to be kept.")
     own = {word.lemma for word in comparison.words}
     for fact in comparison.given:
         wanted = [w for part in fact.triple for w in comparison.source.words_in(part.own_spans) if w.content]
-        if fact.pin and sum(word.lemma in own or comparison.says(word) for word in wanted) < _PINNED_SHARE * len(wanted):
+        if fact.pin and sum(word.lemma in own or comparison.says(word) for word in wanted) < _PINNED_SHARE * len(
+            wanted
+        ):
             yield comparison.problem("pinned", f"It leaves out part of the pinned fact {fact.id}.")
     banned = {offset for span in bans.spans for offset in range(*span)} if bans.dropped else set()
     for i, word in enumerate(comparison.words):

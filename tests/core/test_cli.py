@@ -11,10 +11,14 @@ QUICK = ("--selector", "lead", "--rewriter", "concat")
 
 
 def python(code, **environment):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env={**os.environ, **environment})
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, env={**os.environ, **environment}
+    )
 
 
-@pytest.mark.parametrize("flags", [(), ("--style", "headline", "--preset", "paper"), ("--words", "25", "--focus", "volunteers")])
+@pytest.mark.parametrize(
+    "flags", [(), ("--style", "headline", "--preset", "paper"), ("--words", "25", "--focus", "volunteers")]
+)
 def test_piped_stages_equal_summarize(cli, article, flags):
     piped = cli("extract", "-", *flags, stdin=article).out
     for stage in ("select", "rewrite", "rerank"):
@@ -36,7 +40,13 @@ def test_text_in_gives_text_and_records_give_records(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b" \n\t\n", "blank"), (b"\x89PNG\r\n\x1a\n\0", "binary"), (b"a\0b", "binary"), (None, "no such file")],
+    [
+        (b"", "empty"),
+        (b" \n\t\n", "blank"),
+        (b"\x89PNG\r\n\x1a\n\0", "binary"),
+        (b"a\0b", "binary"),
+        (None, "no such file"),
+    ],
 )
 def test_unreadable_input_gets_one_line(cli, tmp_path, content, cause):
     if content is not None:
@@ -102,7 +112,9 @@ def test_help_loads_no_model_library():
 def test_a_later_run_needs_neither_the_hub_nor_torch(pipeline):
     text = "Acme Corp bought a rival for $5 million on Monday."
     expected = pipeline(style="headline").summarize(text).summary
-    done = python(f"import sys, esr; print(esr.summarize({text!r}, style='headline').summary, {{'torch', 'huggingface_hub'}} & set(sys.modules))")
+    done = python(
+        f"import sys, esr; print(esr.summarize({text!r}, style='headline').summary, {{'torch', 'huggingface_hub'}} & set(sys.modules))"
+    )
     assert done.stdout == f"{expected} set()\n"
 
 
@@ -112,7 +124,9 @@ def test_an_unreachable_hub_gets_one_line(tmp_path):
         closed.bind(("127.0.0.1", 0))
         done = python(
             f"import sys; from esr.cli.main import main; sys.argv = ['esr', 'summarize', {str(tmp_path / 'a.txt')!r}]; main()",
-            HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}", HF_HUB_CACHE=str(tmp_path / "hub"), ESR_CACHE=str(tmp_path / "cache"),
+            HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}",
+            HF_HUB_CACHE=str(tmp_path / "hub"),
+            ESR_CACHE=str(tmp_path / "cache"),
         )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "Cannot download" in done.stderr

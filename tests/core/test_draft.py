@@ -18,7 +18,11 @@ MAYOR = "Ann Lee, the mayor of Bath, resigned on Monday."
         ("If it rains, the match will be cancelled.", ["cancelled"], "If it rains, the match will be cancelled."),
         ("The minister denied that she took the money.", ["; took"], "The minister denied that she took the money."),
         ("Acme said it will hire 50 engineers.", ["; will hire"], "Acme will hire 50 engineers."),
-        ("The firm bribed a judge, a rival claimed on Monday.", ["; bribed"], "The firm bribed a judge, a rival claimed."),
+        (
+            "The firm bribed a judge, a rival claimed on Monday.",
+            ["; bribed"],
+            "The firm bribed a judge, a rival claimed.",
+        ),
         ("Two cars collided, police said.", ["; collided"], "Two cars collided."),
         ("Ann Lee opened a shop. She hired a baker.", ["hired"], "Ann Lee hired a baker."),
         ("Ann: Are you free?\nLeo: I have a wedding.", ["wedding"], "Leo has a wedding."),

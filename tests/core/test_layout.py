@@ -30,12 +30,35 @@ def test_the_documented_plug_in_works_as_a_package_of_its_own(tmp_path):
     (package := tmp_path / "package").mkdir()
     for name, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (package / name).write_text(content, encoding="utf-8")
-    install = ["pip", "install", "-q", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path / "site", package]
+    install = [
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+        "--target",
+        tmp_path / "site",
+        package,
+    ]
     subprocess.run([sys.executable, "-m", *install], check=True)
     done = subprocess.run(
-        [Path(sys.executable).with_name("esr"), "extract", "-", "--extractor", "acronyms", "--extractor", "clause", "--format", "tsv"],
+        [
+            Path(sys.executable).with_name("esr"),
+            "extract",
+            "-",
+            "--extractor",
+            "acronyms",
+            "--extractor",
+            "clause",
+            "--format",
+            "tsv",
+        ],
         input="The World Health Organization (WHO) issued a warning.",
-        env={**os.environ, "PYTHONPATH": str(tmp_path / "site")}, capture_output=True, text=True, check=True,
+        env={**os.environ, "PYTHONPATH": str(tmp_path / "site")},
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert "WHO\tstands for\tWorld Health Organization" in done.stdout
     assert "issued" in done.stdout

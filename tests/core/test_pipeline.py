@@ -30,7 +30,10 @@ def test_a_headline_is_one_short_line(pipeline, article, preset):
 
 
 def test_results_depend_on_neither_neighbours_nor_batch_size(pipeline, article):
-    texts = [{"id": n, "text": text} for n, text in enumerate([article, *article.split("\n\n"), *(row["text"] for row in pairs()[:4])])]
+    texts = [
+        {"id": n, "text": text}
+        for n, text in enumerate([article, *article.split("\n\n"), *(row["text"] for row in pairs()[:4])])
+    ]
     together = [record.to_json() for record in pipeline().run(texts)]
     assert [record.to_json() for record in pipeline(batch_size=1).run(texts[::-1])] == together[::-1]
 
@@ -61,7 +64,9 @@ def test_a_choice_made_by_hand_stands(pipeline, article):
     record = pipeline().select(article)
     for fact in record.facts:
         fact.selected = "donated" in fact.statement
-    assert pipeline(rewriter="concat").rewrite(record).summary == "Residents have already donated more than 12,000 books."
+    assert (
+        pipeline(rewriter="concat").rewrite(record).summary == "Residents have already donated more than 12,000 books."
+    )
 
 
 def test_a_stage_that_fails_on_one_record_spares_the_others(pipeline):

@@ -66,7 +66,10 @@ def test_phrases_match_whole_words():
 def test_finish():
     assert finish('the plan "works ,', "prose") == "The plan works."
     assert finish("iPhone sales fell in the U.S.", "headline") == "iPhone sales fell in the U.S."
-    assert mend_articles("A Idaho man ran an survey", "A young Idaho man ran an online survey") == "An Idaho man ran a survey"
+    assert (
+        mend_articles("A Idaho man ran an survey", "A young Idaho man ran an online survey")
+        == "An Idaho man ran a survey"
+    )
 
 
 def test_rouge_agrees_with_rouge_score(article):

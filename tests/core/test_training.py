@@ -25,7 +25,9 @@ def test_a_parser_learns_its_treebank(cli, tiny, tmp_path):
     assert "Dogs\tchase\tcats" in out
 
 
-@pytest.mark.parametrize(("model", "labels"), [("span", "greedy"), ("span", "threshold"), ("pair", "greedy"), ("pair", "threshold")])
+@pytest.mark.parametrize(
+    ("model", "labels"), [("span", "greedy"), ("span", "threshold"), ("pair", "greedy"), ("pair", "threshold")]
+)
 def test_either_selector_learns_either_labels(cli, tiny, data, tmp_path, model, labels):
     options = ("--model", model, "--labels", labels, "--base", tiny / "encoder", "--epochs", 80, "--rate", 0.01)
     assert cli("train-selector", data, "-o", tmp_path / "s", *options).status == 0
@@ -47,7 +49,9 @@ def test_a_rewriter_trains_and_its_nonsense_falls_back(cli, tiny, data, tmp_path
 
 def test_training_resumes_to_the_same_weights(cli, tiny, data, tmp_path, monkeypatch):
     def train(folder, *more):
-        return cli("train-selector", data, "-o", tmp_path / folder, "--base", tiny / "encoder", "--batch-tokens", 100, *more)
+        return cli(
+            "train-selector", data, "-o", tmp_path / folder, "--base", tiny / "encoder", "--batch-tokens", 100, *more
+        )
 
     train("whole")
     save = loop._Checkpoint.save
@@ -86,9 +90,14 @@ def test_a_damaged_cache_heals(tiny):
 
 
 def test_confidence_is_fitted_to_reference_triples(cli, tmp_path):
-    rows = [{"text": f"{name} left, and it rained.", "triples": [{"subject": name, "relation": "left", "object": ""}]} for name in ["Ann", "Bob", "Sue", "Tom"] * 8]
+    rows = [
+        {"text": f"{name} left, and it rained.", "triples": [{"subject": name, "relation": "left", "object": ""}]}
+        for name in ["Ann", "Bob", "Sue", "Tom"] * 8
+    ]
     assert cli("train-confidence", "-", "-o", tmp_path / "c", stdin=json_lines(rows)).status == 0
-    left, rained = parse_lines(cli("extract", "-", "--extractor", tmp_path / "c", stdin="Raj left, and it rained.").out)[0]["facts"]
+    left, rained = parse_lines(
+        cli("extract", "-", "--extractor", tmp_path / "c", stdin="Raj left, and it rained.").out
+    )[0]["facts"]
     assert left["confidence"] > 0.7 > 0.3 > rained["confidence"]
 
 

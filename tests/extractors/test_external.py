@@ -13,7 +13,10 @@ OUTPUTS = [
     ("openie4", OPENIE),
     ("openie5", OPENIE.replace("List([31, 39))", "List(null)")),
     ("ollie", f"{SPACED}\n0.9: (Ann 's firm; built; the mill)[attrib=Bo says]\n\nIt rained .\nNo extractions found.\n"),
-    ("ollie", f"confidence\targ1\trel\targ2\tenabler\tattribution\ttext\tpattern\tdependencies\n0,9\tAnn 's firm\tbuilt\tthe mill\tNone\tSome(Bo says)\t{SPACED}\tp\td\n"),
+    (
+        "ollie",
+        f"confidence\targ1\trel\targ2\tenabler\tattribution\ttext\tpattern\tdependencies\n0,9\tAnn 's firm\tbuilt\tthe mill\tNone\tSome(Bo says)\t{SPACED}\tp\td\n",
+    ),
     ("clausie", f'{SPACED}\n1\t"Ann \'s firm"\t"built"\t"the mill"\t-50.5\n'),
 ]
 
@@ -30,7 +33,9 @@ def test_a_file_of_triples_is_aligned_and_merges_with_ours(pipeline, tmp_path, n
 
 
 def test_supplied_words_have_no_span(pipeline, tmp_path):
-    (path := tmp_path / "triples").write_text("0.4\t\tSimpleArgument(Ann,List(null))\tRelation([is] mayor [of],List(null))\tSimpleArgument(Bath,List(null))\tBath mayor Ann left .\n")
+    (path := tmp_path / "triples").write_text(
+        "0.4\t\tSimpleArgument(Ann,List(null))\tRelation([is] mayor [of],List(null))\tSimpleArgument(Bath,List(null))\tBath mayor Ann left .\n"
+    )
     relation = pipeline(extractors=[f"openie5:{path}"]).extract("Bath mayor Ann left.").facts[-1].relation
     assert (relation.text, relation.spans) == ("is mayor of", [(5, 10)])
 
@@ -44,10 +49,19 @@ def test_the_wrong_format_is_named(pipeline, tmp_path):
 class CoreNlp(BaseHTTPRequestHandler):
     def do_POST(self):
         lines = self.rfile.read(int(self.headers["Content-Length"])).decode().split("\n")
-        triple = {"subject": "pumps", "subjectSpan": [4, 5], "relation": "leak", "relationSpan": [5, 6], "object": "oil", "objectSpan": [6, 7]}
+        triple = {
+            "subject": "pumps",
+            "subjectSpan": [4, 5],
+            "relation": "leak",
+            "relationSpan": [5, 6],
+            "object": "oil",
+            "objectSpan": [6, 7],
+        }
         self.send_response(200 if "openie" in self.path else 400)
         self.end_headers()
-        self.wfile.write(json.dumps({"sentences": [{"openie": [triple] * ("leak" in line)} for line in lines]}).encode())
+        self.wfile.write(
+            json.dumps({"sentences": [{"openie": [triple] * ("leak" in line)} for line in lines]}).encode()
+        )
 
 
 def test_corenlp_through_stanzas_client(pipeline):

@@ -18,7 +18,15 @@ def test_near_duplicates_become_the_more_confident_fact():
     assert (kept.relation.text, kept.extractors) == ("then sold", ["a", "b"])
 
 
-@pytest.mark.parametrize("other", [("Ann", "never sold 2", TAIL), ("Ann", "sold 3", TAIL), ("Ann", "sold 2", f"{TAIL} Bath"), ("Ann", "may sold 2", TAIL)])
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("Ann", "never sold 2", TAIL),
+        ("Ann", "sold 3", TAIL),
+        ("Ann", "sold 2", f"{TAIL} Bath"),
+        ("Ann", "may sold 2", TAIL),
+    ],
+)
 def test_a_negation_number_name_or_hedge_keeps_facts_apart(other):
     assert len(Merger("0.5,0.1").refine(None, [fact("Ann", "sold 2", TAIL), fact(*other)])) == 2
 

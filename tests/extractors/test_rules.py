@@ -5,23 +5,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import assert_spans_hold_words
 
-from esr_extractors.rules.base import MAX_FACTS_PER_SENTENCE
-
 CLAUSE = {
     "The bridge was designed by Ada Marsh.": ["(The bridge; was designed by; Ada Marsh)"],
     "Ann Lee is a nurse.": ["(Ann Lee; is; a nurse)"],
     "Acme plans to close the plant.": ["(Acme; plans to close; the plant)"],
     "Quay Ltd failed to deliver the pumps.": ["(Quay Ltd; failed to deliver; the pumps)"],
     "Tom Hale is accused of stealing a car.": ["(Tom Hale; is accused; of stealing a car)"],
-    "The plant, which opened in 1990, employs 200 people.": ["(The plant; opened in; 1990)", "(The plant; employs; 200 people)"],
+    "The plant, which opened in 1990, employs 200 people.": [
+        "(The plant; opened in; 1990)",
+        "(The plant; employs; 200 people)",
+    ],
     "A man carrying a bag left.": ["(A man; was carrying; a bag)", "(A man carrying a bag; left; )"],
     "Acme will close the mill and fire the staff.": ["(Acme; will close; the mill)", "(Acme; will fire; the staff)"],
     "Acme will sell the unit or close it.": ["(Acme; will sell; the unit or close it)"],
     "Traders buy and sell shares.": ["(Traders; buy and sell; shares)"],
     "If it rains, the match will be cancelled.": ["(the match; will be cancelled; ) [condition: If it rains]"],
-    "Had the alarm worked, the staff would have escaped.": ["(the staff; would have escaped; ) [condition: Had the alarm worked]"],
-    "According to a rival, the firm bribed two officials.": ["(the firm; bribed; two officials) [attribution: According to a rival]"],
-    "Police are investigating whether the driver was drunk.": ["(Police; are investigating; whether the driver was drunk)"],
+    "Had the alarm worked, the staff would have escaped.": [
+        "(the staff; would have escaped; ) [condition: Had the alarm worked]"
+    ],
+    "According to a rival, the firm bribed two officials.": [
+        "(the firm; bribed; two officials) [attribution: According to a rival]"
+    ],
+    "Police are investigating whether the driver was drunk.": [
+        "(Police; are investigating; whether the driver was drunk)"
+    ],
     "Rumours that the bank has failed spread quickly.": ["(Rumours that the bank has failed; spread; quickly)"],
     "He died before he finished the book.": ["(He; died; before he finished the book)"],
     "Anyone who cheats will lose.": ["(Anyone who cheats; will lose; )"],
@@ -44,7 +51,10 @@ QUALIFIED = {
 SHORT = {
     "Transport minister Ann Lee resigned on Monday.": ["(Ann Lee; resigned on; Monday)"],
     "Ann Lee is the mayor of Bath.": ["(Ann Lee; is the mayor of; Bath)"],
-    "The bridge was designed by Ada Marsh in 1931.": ["(The bridge; was designed by; Ada Marsh)", "(The bridge; was designed in; 1931)"],
+    "The bridge was designed by Ada Marsh in 1931.": [
+        "(The bridge; was designed by; Ada Marsh)",
+        "(The bridge; was designed in; 1931)",
+    ],
     "The former senator sold fake watches.": ["(The former senator; sold; fake watches)"],
     "The fine could reach up to $5 million.": ["(The fine; could reach; up to $5 million)"],
     "Only members with a ticket may enter.": ["(Only members; may enter; ) [restriction: with a ticket]"],
@@ -56,9 +66,14 @@ CONJUNCT = {
     "Ann Lee, the mayor of Bath, resigned.": ["(Ann Lee; is; the mayor of Bath)"],
     "Transport minister Ann Lee resigned.": ["(Ann Lee; is; Transport minister)"],
     "Acme's factory burned down.": ["(Acme; has; factory)"],
-    "The shop sells apples, pears and plums.": [f"(The shop; sells; {fruit})" for fruit in ("apples", "pears", "plums")],
+    "The shop sells apples, pears and plums.": [
+        f"(The shop; sells; {fruit})" for fruit in ("apples", "pears", "plums")
+    ],
     "Ann and Bob won gold and silver respectively.": ["(Ann; won; gold)", "(Bob; won; silver)"],
-    "Sales of vans and trucks rose 3 percent and fell 9 percent respectively.": ["(Sales of vans; rose; 3 percent)", "(Sales of trucks; fell; 9 percent)"],
+    "Sales of vans and trucks rose 3 percent and fell 9 percent respectively.": [
+        "(Sales of vans; rose; 3 percent)",
+        "(Sales of trucks; fell; 9 percent)",
+    ],
     "The road runs between Leeds and York.": [],
     "Acme and Bolt merged in May.": [],
     "Ann and Bob raised $500.": [],
@@ -68,7 +83,11 @@ CONJUNCT = {
 
 @pytest.mark.parametrize(
     ("extractor", "text", "expected"),
-    [(name, *case) for name, cases in (("clause", CLAUSE), ("short", SHORT), ("conjunct", CONJUNCT)) for case in cases.items()],
+    [
+        (name, *case)
+        for name, cases in (("clause", CLAUSE), ("short", SHORT), ("conjunct", CONJUNCT))
+        for case in cases.items()
+    ],
 )
 def test_construction(facts, extractor, text, expected):
     found = [fact for fact in facts(text, extractor) if extractor == "clause" or fact != f"(; {text}; )"]
@@ -103,7 +122,9 @@ def test_a_pronoun_is_resolved_only_when_that_is_safe(pipeline, text, subject):
 WORDS = "Ann Lee said that he it the not and , . \" ' ( ) who if sold barn of is 5 respectively \n : - ?"
 
 
-@given(st.one_of(st.text(min_size=1), st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=40).map(" ".join)))
+@given(
+    st.one_of(st.text(min_size=1), st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=40).map(" ".join))
+)
 def test_any_text_gives_valid_facts(pipeline, text):
     (record,) = pipeline().run([text], "extract")
     if text.strip() and "\0" not in text:
@@ -124,4 +145,4 @@ def test_any_text_gives_valid_facts(pipeline, text):
 def test_a_huge_sentence_gives_a_bounded_number_of_facts(pipeline, text):
     record = pipeline().extract(text)
     assert len(record.sentences) == 1
-    assert 0 < len(record.facts) <= 3 * MAX_FACTS_PER_SENTENCE
+    assert 0 < len(record.facts) <= 400

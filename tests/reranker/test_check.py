@@ -74,7 +74,11 @@ def test_two_plain_files(cli, tmp_path):
     arguments = "check", tmp_path / "source.txt", "--summary", tmp_path / "summary.txt"
     result = cli(*arguments)
     assert result.status == 0
-    assert "1. ok" in result.out and "source: “Acme Corp bought Bolt Ltd" in result.out and "number 9 million" in result.out
+    assert (
+        "1. ok" in result.out
+        and "source: “Acme Corp bought Bolt Ltd" in result.out
+        and "number 9 million" in result.out
+    )
     assert cli(*arguments, "--fail").status == 3
     assert cli(*arguments[:2]).status == 2
 

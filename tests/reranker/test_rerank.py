@@ -16,7 +16,10 @@ class Scripted:
 
     def rewrite(self, records):
         return [
-            [assemble([(text, d.ids, None) for text, d in zip(summary, drafts(record, record.selected))], "prose") for summary in self.summaries]
+            [
+                assemble([(text, d.ids, None) for text, d in zip(summary, drafts(record, record.selected))], "prose")
+                for summary in self.summaries
+            ]
             for record in records
         ]
 
@@ -36,7 +39,9 @@ def test_only_the_failing_sentence_falls_back(pipeline, chosen):
 
 
 def test_a_failing_sentence_gives_way_to_another_rewrite(pipeline, chosen):
-    rewriter = Scripted(["Acme closed the mill.", "Bolt hired welders."], ["Acme didn't close the mill.", "Bolt hired 50 welders."])
+    rewriter = Scripted(
+        ["Acme closed the mill.", "Bolt hired welders."], ["Acme didn't close the mill.", "Bolt hired 50 welders."]
+    )
     record = pipeline(rewriter=rewriter).rerank(chosen)
     assert (record.summary, record.fallback) == ("Acme didn't close the mill. Bolt hired welders.", False)
 
@@ -49,7 +54,9 @@ def test_other_modes_reject_nothing(pipeline, mode, problems):
 
 
 def test_plain_strings_from_any_model_get_evidence(pipeline):
-    record = pipeline().rerank({"text": TEXT, "candidates": ["Acme closed the mill.", "", "Bolt hired 40 welders.", "Bolt hired 40 welders."]})
+    record = pipeline().rerank(
+        {"text": TEXT, "candidates": ["Acme closed the mill.", "", "Bolt hired 40 welders.", "Bolt hired 40 welders."]}
+    )
     ((sentence, facts),) = record.explained()
     assert (sentence, facts[0].subject.text) == ("Bolt hired 40 welders.", "Bolt")
     assert {"rouge1", "rouge2", "bleu", "diversity", "length", "consensus"} <= record.candidates[0].features.keys()

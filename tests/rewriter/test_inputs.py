@@ -37,7 +37,11 @@ def test_inputs_are_filled_to_a_round_length():
 
 def test_only_supported_references_become_pairs(pipeline):
     text = "Ann Lee did not sell the red barn to the county on Monday."
-    targets = ["Ann Lee did not sell the barn.", "Ann Lee did sell the red barn.", "Ann Lee did not sell the red barn to Bolt."]
+    targets = [
+        "Ann Lee did not sell the barn.",
+        "Ann Lee did sell the red barn.",
+        "Ann Lee did not sell the red barn to Bolt.",
+    ]
     records = list(pipeline().run([{"text": text, "summary": target} for target in targets], "extract"))
     stages, dropped = pipeline(selector="oracle").stages, Counter()
     pairs = paired(records, stages.get("selector"), stages.get("checker"), random.Random(0), dropped)
