@@ -37,7 +37,8 @@ class Extraction:
     counts: Counts = field(default_factory=Counts)
 
     def __call__(self, texts: Sequence[str]) -> list[tuple[list[Span], list[Fact]]]:
-        return [(document.sentences, self.facts(document)) for document in self.parser.parse(texts)]
+        documents = {document.text: document for document in self.parser.parse(list(dict.fromkeys(texts)))}
+        return [(list(documents[text].sentences), self.facts(documents[text])) for text in texts]
 
     def facts(self, document: Document) -> list[Fact]:
         facts = [fact for extractor in self.extractors for fact in extractor.extract(document)]
@@ -53,13 +54,9 @@ class Extraction:
         return facts
 
 
-def _has_verb(fact: Fact) -> bool:
-    return bool(fact.relation.spans) and len(fact.relation.text) <= sum(b - a + 1 for a, b in fact.relation.spans)
-
-
 def _whole_sentences(document: Document, facts: list[Fact]) -> list[Fact]:
     """Each sentence that gave no fact with a verb of its own, as a fact."""
-    text, covered, made = document.text, {f.sentence for f in facts if _has_verb(f)}, []
+    text, covered, made = document.text, {f.sentence for f in facts if f.quotes_its_verb}, []
     if len(covered) == len(document.sentences):
         return []
     labels = speakers(text, document.sentences)

@@ -80,6 +80,12 @@ class Fact(Struct, kw_only=True, omit_defaults=True):
         return (*self.triple, *self.qualifiers)
 
     @property
+    def quotes_its_verb(self) -> bool:
+        """Whether the relation is all source words, and not a supplied "is" as for an apposition or a participle."""
+        spans = self.relation.spans
+        return bool(spans) and len(self.relation.text) < sum(end - start + 1 for start, end in spans)
+
+    @property
     def statement(self) -> str:
         """Subject, relation and object as one string, without the qualifiers."""
         return " ".join(part.text for part in self.triple if part.text)

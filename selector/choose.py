@@ -6,6 +6,7 @@ word, and that price rises until the budget is met.
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -48,8 +49,9 @@ def _length(sentences: Iterable[Draft]) -> int:
 
 def _can_stand_alone(fact: Fact) -> bool:
     """An apposition, or a participle with a supplied "was", makes a poor sentence without its main clause."""
-    supplied = len(fact.relation.text) > sum(end - start + 1 for start, end in fact.relation.spans)
-    return not supplied or (bool(fact.relation.spans) and not fact.relation.text.split()[1].endswith("ing"))
+    return fact.quotes_its_verb or (
+        bool(fact.relation.spans) and not re.match(r"\w+ (?:\w+ly )?\w+ing\b", fact.relation.text)
+    )
 
 
 class _Choice:

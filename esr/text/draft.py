@@ -251,10 +251,10 @@ class _Group:
         before, after = "", ""
         for frame in {q.text: q for q in frames}.values():
             early = frame.own_spans[0][0] < self.main.start
-            if frame.kind == "restriction":
-                subject, object_ = (
-                    (f"{subject} {frame.text}", object_) if early else (subject, f"{object_} {frame.text}")
-                )
+            if frame.kind == "restriction" and early:
+                subject += f" {frame.text}"
+            elif frame.kind == "restriction":
+                object_ += f" {frame.text}"
             elif early:
                 pause = frame.kind == "condition" or frame.text.lower().startswith("according")
                 before += f"{frame.text}{',' * pause} "

@@ -16,6 +16,7 @@ from esr.text.terms import WORD, Number, fold, numbers
 from .paraphrase import is_form_of_name, lemma, synonyms
 
 _MOST_SENTENCES = 3
+_OWN_SHARE = 0.4
 
 
 class Word(NamedTuple):
@@ -62,8 +63,16 @@ class SourceText:
         return dict(places)
 
     @cached_property
+    def proper_names(self) -> set[str]:
+        """The lemmas that the text writes with a capital letter only."""
+        return {word.lemma for word in self.words} - {word.lemma for word in self.words if not word.text[0].isupper()}
+
+    @cached_property
     def bigrams(self) -> list[set[tuple[str, str]]]:
         return [set(pairwise(word.lemma for word in sentence)) for sentence in self.sentences]
+
+    def sentence_text(self, number: int) -> str:
+        return self.text[slice(*self.record.sentence_span(number))]
 
     def words_in(self, spans: Iterable[Span]) -> list[Word]:
         def at(offset: int) -> int:
@@ -145,6 +154,13 @@ class Comparison:
             for j, other in enumerate(self.evidence)
             if other.lemma in same or (other.text[0].isupper() and is_form_of_name(word.folded, other.folded))
         ]
+
+    def leans_on(self, offset: int) -> bool:
+        """Whether the claim has enough from the sentence at `offset` to be a statement of it, not a borrowed word."""
+        taken = [word.start for i, own in enumerate(self.words) if own.content and (word := self.linked(i))]
+        spans = (self.source.record.sentence_span(number) for number in self.sentences)
+        start, end = next(((a, b) for a, b in spans if a <= offset < b), (0, 0))
+        return sum(start <= place < end for place in taken) >= min(4, _OWN_SHARE * len(taken))
 
     def content_of(self, part: Part) -> list[Word]:
         """The content words of a part of a source fact."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from esr.record import Fact, Problem, Qualifier
 from esr.text.attribution import is_contested, needs_attribution
-from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
+from esr.text.lexicon import ARTICLES, CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
 
 from .alignment import Comparison, Word, read_words
 from .negation import is_against, negators
@@ -24,6 +25,7 @@ _SOURCES = word_set(
     "source sources report reports study survey poll lawsuit suit allegation allegations rumor rumour data"
 )
 _COMMENT_SHARE = 0.6
+_HEARSAY = word_set("rumor rumors rumour rumours speculation claims allegations fears suggestions myth")
 _CREDIT = re.compile(r":|\s[-–—]+\s?\w")
 
 
@@ -58,11 +60,31 @@ def modality(comparison: Comparison) -> Iterator[Problem]:
     for fact in comparison.facts:
         if not fact.subject.text and "sentence" in fact.extractors:
             continue
-        if word := stated_word(comparison, fact) or _by_other_verb(comparison, fact):
+        word = stated_word(comparison, fact) or _by_other_verb(comparison, fact)
+        if word and comparison.leans_on(word.start):
             for kind, message in _losses(comparison, fact, comparison.used[word.start]):
                 if kind not in seen:
                     seen.add(kind)
                     yield comparison.problem(kind, message, comparison.used[word.start])
+
+
+def lifted(comparison: Comparison) -> Iterator[Problem]:
+    """A clause taken out from under "if", "whether" or "rumours that", which gives no source fact to compare."""
+    opening = next((i for i in range(min(3, len(comparison.words))) if i in comparison.links), None)
+    if opening is None or not comparison.folded.isdisjoint(CONDITIONS | _DOUBTS | SPEECH | _HEARSAY):
+        return
+    start = comparison.links[opening]
+    before = [word for word in comparison.evidence[max(0, start - 3) : start] if word.folded not in ARTICLES][-2:]
+    folded = [word.folded for word in before]
+    supposed = folded[-1:] in (["if"], ["whether"], ["unless"]) and folded[0] != "even"
+    if not (supposed or (folded[-1:] == ["that"] and folded[0] in _HEARSAY)):
+        return
+    clause = takewhile(
+        lambda word: "," not in comparison.source.text[word.end : word.end + 1], comparison.evidence[start:]
+    )
+    if sum(word.content and comparison.says(word) for word in islice(clause, 12)) >= 2 or opening == 0:
+        frame = " ".join(word.text for word in before) if not supposed else before[-1].text
+        yield comparison.problem("condition", f"The source has this only after “{frame}”.", opening)
 
 
 def _losses(comparison: Comparison, fact: Fact, position: int) -> Iterator[tuple[str, str]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from esr.record import Problem
-from esr.text.lexicon import MONTHS, WEEKDAYS, word_set
+from esr.text.lexicon import LIMITERS, MONTHS, WEEKDAYS, word_set
 
 from .alignment import Comparison, Word
 from .paraphrase import is_form_of_name, opposites, synonyms
 
 _GENDERED = (word_set("he him his himself"), word_set("she her hers herself"))
 _NAME_REACH = 4
-_COMMON_OPENERS = word_set("police yes one")
+_COMMON_OPENERS = word_set("police yes one") | LIMITERS
 
 
 def _is_title_case(comparison: Comparison) -> bool:

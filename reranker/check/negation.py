@@ -63,7 +63,9 @@ def lost(comparison: Comparison) -> Iterator[Problem]:
         if target is None or comparison.says(evidence[position]) or not comparison.says(evidence[target]):
             continue
         ours = comparison.used[evidence[target].start]
-        if not any(is_against(word) for word in words[max(0, ours - _REACH) : ours + 3]):
+        if comparison.leans_on(evidence[target].start) and not any(
+            is_against(word) for word in words[max(0, ours - _REACH) : ours + 3]
+        ):
             phrase = text[evidence[position - (evidence[position].folded == "n't")].start : evidence[target].end]
             yield comparison.problem(
                 "negation", f"The source says “{' '.join(phrase.split())}”; the negation is lost.", ours
@@ -103,7 +105,7 @@ def limiters(comparison: Comparison) -> Iterator[Problem]:
             if not following.content or comparison.source.text[word.end : following.start].count(","):
                 break
             is_person = following is not evidence[position + 1] and following.text[0].isupper()
-            if comparison.says(following) and not is_person:
+            if comparison.says(following) and comparison.leans_on(word.start) and not is_person:
                 phrase = comparison.source.text[word.start : following.end]
                 yield comparison.problem(
                     "qualifier", f"The source says “{phrase}”; “{word.text}” is lost.", comparison.used[following.start]

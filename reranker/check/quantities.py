@@ -32,6 +32,7 @@ _BOUND_BEFORE = [
 ]
 _RANGE = re.compile(r"\s*(?:%|percent)?\s*(?:to|and|-|–)\s*[$€£¥]?\s?")
 _IDIOMS = word_set("one first second")
+_ROUNDINGS = {"at least": (1, 1.25), "nearly": (0.9, 1), "about": (0.92, 1.08)}
 _REACH = 6
 
 
@@ -64,7 +65,7 @@ def quantities(comparison: Comparison) -> Iterator[Problem]:
         if ours.text.lower() in _IDIOMS and (not ours.unit or (not same and ours.text.lower() == "one")):
             continue
         if not same:
-            if not _spelled_alike(comparison, ours):
+            if not (_shares_its_scale(comparison, ours) or _is_fair_rounding(comparison, ours)):
                 yield Problem("number", number.span, f"The source does not have the number {ours.text}.")
             continue
         near = [other for other in same if any(a <= other.span[0] < b for a, b in spans)]
@@ -76,19 +77,20 @@ def quantities(comparison: Comparison) -> Iterator[Problem]:
             yield Problem("number", number.span, str(faults[0]))
 
 
-def _spelled_alike(comparison: Comparison, ours: _Quantity) -> bool:
-    """ "5 million to 7 million" for "5 to 7 million", or "1,000" where a tokenizer has left "1, 000"."""
-    digits = re.match(r"[\d.,]+", ours.text)
-    source = comparison.source
-    if not digits or not any(
-        _RANGE.match(text, end)
-        for text, end in [
-            (comparison.text, ours.number.span[1]),
-            *((source.text, w.end) for w in comparison.evidence if w.text == digits[0]),
-        ]
-    ):
-        return False
-    return any(word.text == digits[0] for word in comparison.evidence)
+def _shares_its_scale(comparison: Comparison, ours: _Quantity) -> bool:
+    """ "5 million to 7 million" and "5 to 7 million" have the same numbers, either way round."""
+    digits = re.match(r"[\d.,]*", ours.text)
+    ends = [word.end for word in comparison.evidence if digits and word.text == digits[0]]
+    opens_range = bool(_RANGE.match(comparison.text, ours.number.span[1])) and ours.text[-1].isdigit()
+    return any(opens_range or _RANGE.match(comparison.source.text, end) for end in ends)
+
+
+def _is_fair_rounding(comparison: Comparison, ours: _Quantity) -> bool:
+    """ "more than 500,000" for 572,206. Our own rewrites must have the source's very numbers."""
+    about = bool(ours.before) and ours.before[0].folded in ("about", "around", "roughly", "approximately")
+    low, high = _ROUNDINGS.get("about" if about else ours.bound or "", (1, 0))
+    stated = (n for number in comparison.sentences for n in numbers(comparison.source.sentence_text(number)))
+    return not comparison.given and any(low * ours.number.value <= n.value <= high * ours.number.value for n in stated)
 
 
 def _fault(comparison: Comparison, ours: _Quantity, theirs: _Quantity, own: list[Number]) -> str | None:
@@ -104,7 +106,11 @@ def _fault(comparison: Comparison, ours: _Quantity, theirs: _Quantity, own: list
         return f"The source says “{theirs.step} {theirs.text}”, not “{ours.step} {ours.text}”."
     if (other := _other_end(comparison, theirs)) and other.value not in {n.value for n in own} and not ours.bound:
         return f"In the source {theirs.text} is only one end of a range."
-    if not re.fullmatch(r"(19|20)\d\d", ours.text) and (taken := _misplaced(comparison, ours, theirs)):
+    is_age = (
+        comparison.text[: ours.number.span[0]].endswith(", ")
+        and comparison.text[ours.number.span[1] :].lstrip()[:1] == ","
+    )
+    if not re.fullmatch(r"(19|20)\d\d", ours.text) and not is_age and (taken := _misplaced(comparison, ours, theirs)):
         return f"In the source “{taken.text}” goes with another number than {ours.text}."
     return None
 

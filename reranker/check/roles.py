@@ -34,10 +34,13 @@ def _verb(part: Part) -> Word | None:
     return next((word for word in read_words(part.text) if word.content and not word.folded.endswith("ly")), None)
 
 
+def _has_agent(fact: Fact) -> bool:
+    return "by" in fact.relation.text.split() or fact.object.text.startswith("by ")
+
+
 def _is_passive(fact: Fact) -> bool:
     verb, relation = _verb(fact.relation), {word.folded for word in read_words(fact.relation.text)}
-    agent = "by" in relation or fact.object.text.startswith("by ")
-    return agent or (verb is not None and bool(relation & BE) and not verb.folded.endswith("ing"))
+    return _has_agent(fact) or (verb is not None and bool(relation & BE) and not verb.folded.endswith("ing"))
 
 
 def _aliases(comparison: Comparison, subject: Part) -> set[str]:
@@ -53,19 +56,36 @@ def _aliases(comparison: Comparison, subject: Part) -> set[str]:
 
 
 def roles(comparison: Comparison, claimed: Sequence[Fact]) -> Iterator[Problem]:
+    """A claimed fact is wrong if every source fact with its verb gives the deed to someone else."""
     for ours in claimed:
         verb, subject = _verb(ours.relation), _positions(comparison, ours.subject)
-        if verb is None or not subject or not ours.relation.spans or "clause" not in ours.extractors:
+        if verb is None or not subject or not ours.quotes_its_verb:
             continue
-        if ours.relation.text != comparison.text[slice(*ours.relation.spans[0])] and len(ours.relation.spans) == 1:
+        rivals = _with_verb(comparison.facts, verb)
+        if not rivals or _is_copied(comparison, subject, ours):
             continue
-        same = synonyms(verb.lemma)
-        rivals = [f for f in comparison.facts if (v := _verb(f.relation)) and v.lemma in same and f.subject.text]
-        if _is_copied(comparison, subject, ours) or not rivals:
-            continue
-        faults = [_fault(comparison, ours, theirs) for theirs in rivals]
-        if all(faults):
-            yield comparison.problem("role", str(faults[0]), subject[0], subject[-1])
+        if all(_miscasts(comparison, ours, theirs) for theirs in rivals) and not _said_elsewhere(
+            comparison, ours, verb
+        ):
+            doer = " ".join(rivals[0].subject.text.split()[:8])
+            message = f"In the source it is “{doer}” that “{rivals[0].relation.text}”."
+            yield comparison.problem("role", message, subject[0], subject[-1])
+
+
+def _with_verb(facts: Sequence[Fact], verb: Word) -> list[Fact]:
+    same = synonyms(verb.lemma)
+    return [fact for fact in facts if fact.subject.text and (own := _verb(fact.relation)) and own.lemma in same]
+
+
+def _said_elsewhere(comparison: Comparison, ours: Fact, verb: Word) -> bool:
+    """News tells one event several times, and a sentence outside the evidence may tell it as the claim does."""
+    others = [] if comparison.given else _with_verb(comparison.source.record.facts or [], verb)
+    return any(
+        _lemmas(ours.subject) & _lemmas(theirs.subject)
+        and _lemmas(ours.object) & _lemmas(theirs.object)
+        and not _miscasts(comparison, ours, theirs)
+        for theirs in others
+    )
 
 
 def _is_copied(comparison: Comparison, subject: list[int], ours: Fact) -> bool:
@@ -78,52 +98,37 @@ def _is_copied(comparison: Comparison, subject: list[int], ours: Fact) -> bool:
     return first == 0 or comparison.evidence[first - 1].folded not in PREPOSITIONS
 
 
-def _fault(comparison: Comparison, ours: Fact, theirs: Fact) -> str | None:
-    wrong = f"In the source it is “{' '.join(theirs.subject.text.split()[:8])}” that “{theirs.relation.text}”."
-    head = _head_phrase(ours.subject)
-    subject, their_subject = {word.lemma for word in head}, _head_phrase(theirs.subject)
-    if not head or not their_subject:
-        return None
-    as_subject, as_object = (
-        bool(subject & _aliases(comparison, theirs.subject)),
-        bool(subject & _lemmas(theirs.object)),
-    )
+def _miscasts(comparison: Comparison, ours: Fact, theirs: Fact) -> bool:
+    head, their_head = _head_phrase(ours.subject), _head_phrase(theirs.subject)
+    if not head or not their_head:
+        return False
+    subject = {word.lemma for word in head}
+    as_subject, as_object = subject & _aliases(comparison, theirs.subject), subject & _lemmas(theirs.object)
     if _is_passive(ours) != _is_passive(theirs):
-        # "Lee was sued by Acme" for "Lee sued Acme". A headline's "Lee sued" may be either.
-        explicit = _is_passive(ours) or (
-            "by" in theirs.relation.text.split() and bool(_lemmas(ours.object) & _lemmas(theirs.object))
-        )
-        return (
-            wrong
-            if as_subject
-            and not as_object
-            and explicit
-            and "by" not in (ours.relation.text.split() if _is_passive(theirs) else [])
-            else None
-        )
+        # "Lee was sued by Acme" for "Lee sued Acme". A headline's "Lee sued" may be in either voice.
+        explicit = _is_passive(ours) or (_has_agent(theirs) and _lemmas(ours.object) & _lemmas(theirs.object))
+        return bool(as_subject and not as_object and explicit)
     if as_subject:
-        return wrong if _lost_owner(ours, theirs, their_subject) else None
+        return _lost_owner(ours, theirs, their_head)
     if as_object and _lemmas(ours.object) & _lemmas(theirs.subject):
-        return wrong
-    taken = all(w.lemma in comparison.source.frequency for w in head)
-    described = (
-        not any(word.text[0].isupper() for word in their_subject[1:])
-        and theirs.subject.text.lower().startswith("the ")
-        and len(their_subject) == 1
-    )
-    reported = (
-        (verb := _verb(theirs.relation)) is not None
-        and verb.folded in SPEECH
-        and their_subject[-1].folded in _VAGUE_HEADS
-    )
-    same_verb = verb is not None and verb.lemma in {word.lemma for word in read_words(ours.relation.text)}
-    return (
-        wrong
-        if taken
-        and same_verb
-        and not (described or reported or (as_object and " to " in f" {ours.relation.text} {ours.object.text}"))
-        else None
-    )
+        return True
+    bare_passive = as_object and " to " in f" {ours.relation.text} {ours.object.text}"  # "Lee asked to testify"
+    return not bare_passive and _is_someone_else(comparison, ours, theirs)
+
+
+def _is_someone_else(comparison: Comparison, ours: Fact, theirs: Fact) -> bool:
+    """Two names are two parties, and so are two phrases of one sentence. "The actor" may be anybody's other name."""
+    head, their_head, verb = _head_phrase(ours.subject), _head_phrase(theirs.subject), _verb(theirs.relation)
+    if verb is None or verb.lemma not in {word.lemma for word in read_words(ours.relation.text)}:
+        return False
+    described = len(their_head) == 1 and theirs.subject.text.lower().startswith("the ") and their_head[0].text.islower()
+    if described or (verb.folded in SPEECH and their_head[-1].folded in _VAGUE_HEADS):
+        return False
+    sentence = {word.lemma for word in comparison.source.sentences[theirs.sentence]}
+    if all(word.lemma in sentence for word in head):
+        return True
+    named = comparison.source.proper_names
+    return head[-1].lemma in named and their_head[-1].lemma in named
 
 
 def _lost_owner(ours: Fact, theirs: Fact, their_subject: list[Word]) -> bool:

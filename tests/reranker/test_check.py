@@ -27,6 +27,7 @@ FAULTS = [
     ("hedge", "The drug may cause headaches.", "The drug causes headaches."),
     ("plan", "Acme plans to close the plant.", "Acme closed the plant."),
     ("condition", "The match will go ahead if the rain stops.", "The match will go ahead."),
+    ("condition", "It is not known whether the cast will return.", "The cast will return."),
     ("attribution", "The firm bribed a judge, a rival claimed.", "The firm bribed a judge."),
     ("stance", "The minister denied that he took the money.", "The minister took the money."),
     ("comment", "The ward will close in June. That is false.", "The ward will close in June."),
