@@ -52,8 +52,10 @@ validation=(--validation google_validation.jsonl --validation reuters_validation
 
 train selector span train-selector google.jsonl google_headlines_a.jsonl reuters_a.jsonl cnn_short_a.jsonl \
   cnndm_a.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" --epochs 1 --batch-tokens 1536 --terms "$news"
-train rewriter bart train-rewriter google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
-  cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 --terms "$news"
+[ -f bart-first/README.md ] || esr train-rewriter google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
+  cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 -o bart-first
+train rewriter bart train-rewriter google.jsonl reuters_small.jsonl cnn_short.jsonl cnndm_a.jsonl \
+  --start-from bart-first --epochs 1 --rate 5e-4 --batch-tokens 1200 --terms "$news"
 
 # The paper's stages. Its rewriter learns from summaries alone, each with its own facts.
 train selector pair train-selector google_small.jsonl reuters_small.jsonl cnn_small.jsonl --model pair \

@@ -94,6 +94,8 @@ class Reranker(Protocol):
 
 
 class FactFinder(Protocol):
-    """The whole extract stage, as the check and the trainers are handed it."""
+    """The whole extract stage, as the check is handed it."""
+
+    parser: Parser
 
     def __call__(self, texts: Sequence[str]) -> list[tuple[list[Span], list[Fact]]]: ...

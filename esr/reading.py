@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,8 @@ from esr.record import FORMAT, Candidate, Record
 
 _JSON_OBJECT = re.compile(rb'\s*\{\s*("|\}|$)')
 _RECORD_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+# Some of these would pass for text, and their markup or columns would end up in the summary.
+_OTHER_FORMATS = {".csv", ".tsv", ".html", ".htm", ".xml", ".rtf", ".pdf", ".docx", ".xlsx", ".parquet"}
 
 
 @dataclass(frozen=True)
@@ -96,8 +99,17 @@ class Source:
     def __init__(self, path: Path, fields: Fields) -> None:
         self.path, self.fields, self.name = path, fields, display_name(path)
         self.holds_records = False
+        self._suffix = Path(path.name.lower().removesuffix(".gz")).suffix
         if str(path) != "-" and (path.is_dir() or not path.exists()):
             raise InputError(f"Cannot read {path}: {'it is a folder' if path.is_dir() else 'no such file'}.")
+        if self._suffix in _OTHER_FORMATS:
+            raise InputError(f"Cannot read {path}: esr takes text and JSON Lines, not {self._suffix}. Convert it.")
+
+    def peek(self) -> None:
+        """Learn `holds_records` ahead of reading, if the file can be opened twice."""
+        if self.path.is_file():
+            with suppress(InputError):
+                next(iter(self))
 
     def __iter__(self) -> Iterator[Record]:
         with open_bytes(self.path) as file:
@@ -108,27 +120,28 @@ class Source:
                     break
             else:
                 raise InputError(f"{self.name} is empty or blank.")
-            suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
-            opens_record = suffix != ".txt" and _JSON_OBJECT.match(first)
-            self.holds_records = suffix in _RECORD_SUFFIXES or bool(opens_record)
+            opens_record = self._suffix != ".txt" and _JSON_OBJECT.match(first)
+            self.holds_records = self._suffix in _RECORD_SUFFIXES or bool(opens_record)
             if not self.holds_records:
                 yield self._document(b"".join(opening) + file.read(MAX_BYTES))
                 return
             if b"\0" in first:
                 raise InputError(f"{self.name} is binary or not UTF-8. Save it as UTF-8 text.")
+            if first in (b"{", b"[") or first.startswith(b"[{"):
+                raise InputError(f"{self.name} is one JSON document, not JSON Lines. Put each record on one line.")
             filled = (pair for pair in enumerate(chain(opening[-1:], lines), len(opening)) if pair[1].strip())
             for position, (number, line) in enumerate(filled):
                 yield self._row(line, number, position)
 
     def failure(self, error: InputError, position: int) -> Record:
-        return failed(position or self.path.name, str(error), {})
+        return failed(position or self.name, str(error), {})
 
     def _document(self, data: bytes) -> Record:
         try:
             check_text(text := decode(data, self.name))
         except RecordError as error:
             raise InputError(f"{self.name}: {error}") from None
-        return Record.new(text, 0 if str(self.path) == "-" else self.path.name)
+        return Record.new(text, 0 if str(self.path) == "-" else self.name)
 
     def _row(self, line: bytes, number: int, position: int) -> Record:
         where = f"{self.name}, line {number}"

@@ -56,7 +56,7 @@ class Stages:
     def _equip(self, checker: Any) -> Checker:
         """The check reads claims with the default stages, so that no earlier flag changes it down a pipe."""
         if hasattr(checker, "find_facts"):
-            checker.find_facts = lambda texts: self._extraction(_DEFAULTS["parser"], ["clause"], ["pronouns"])(texts)
+            checker.find_facts = self._extraction(_DEFAULTS["parser"], ["clause"], ["pronouns"])
         result: Checker = checker
         return result
 

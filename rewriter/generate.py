@@ -10,13 +10,13 @@ from esr.models.runtime import Generator
 from esr.protocols import Runtime
 from esr.record import Candidate, Record
 from esr.text.draft import Draft, assemble, drafts
-from esr.text.polish import finish, mend_articles
+from esr.text.polish import finish, mend
 from esr.text.steering import Bans
 
 from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 
 SHIPPED = Path(__file__).parent / "weights"
-BEAMS = 4
+BEAMS = 6
 ARTICLE_LENGTH: Length = "full"
 _INPUT_MULTIPLE = 32
 
@@ -68,7 +68,7 @@ def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str,
             if own := [(text, score) for text, score in own if text]:
                 text, score = own[min(rank, len(own) - 1)]
                 source = record.text[slice(*record.sentence_span(draft.sentence))]
-                sentences.append((finish(mend_articles(text, source), style), draft.ids, None))
+                sentences.append((finish(mend(text, source), style), draft.ids, None))
                 scores.append(score)
             else:
                 sentences.append((draft.text, draft.ids, "The rewriter cannot take these facts."))

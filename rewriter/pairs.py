@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from esr.protocols import Checker, Claim, Selector
 from esr.reading import references
 from esr.record import Fact, Qualifier, Record
-from esr.text.attribution import needs_attribution
+from esr.text.attribution import must_credit, needs_attribution
 from esr.text.draft import Draft, drafts, offsets
 from esr.text.lexicon import ARTICLES, PREPOSITIONS, SPEECH, THIRD_PERSON, word_set
-from esr.text.polish import finish, mend_articles
+from esr.text.polish import finish, mend
 from esr.text.segment import split_sentences
 from esr.text.terms import content_stems, words
 
@@ -75,12 +75,7 @@ def _attributed(target_reports: bool, fact: Fact, qualifier: Qualifier) -> bool:
 
 def _credited(draft: Draft, target: str) -> str:
     """References often drop who said it. Where that has to stay, put it back as the draft has it."""
-    tags = {
-        q.text
-        for fact in draft.facts
-        for q in fact.qualifiers
-        if q.kind == "attribution" and needs_attribution(fact, q)
-    }
+    tags = {q.text for fact in draft.facts for q in fact.qualifiers if q.kind == "attribution" and must_credit(fact, q)}
     if len(tags) != 1 or not SPEECH.isdisjoint(words(target)) or any(fact.subject.mention for fact in draft.facts):
         return target
     (tag,) = tags
@@ -106,7 +101,7 @@ def _aligned(record: Record, dropped: Counter[str]) -> Iterator[Record]:
         if not facts or len(wanted & stems[best]) < _HELD[style] * len(wanted):
             dropped["not from one sentence"] += 1
             continue
-        target = finish(mend_articles(line, sources[best]), style)
+        target = finish(mend(line, sources[best]), style)
         yield replace(record, facts=facts, meta={"summary": target})
 
 

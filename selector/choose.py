@@ -21,7 +21,8 @@ from esr.text.terms import content_stems, count_words, has_phrase, words
 
 from .words import WordIndex
 
-ARTICLE_WORDS = 68
+# Of the drafts. The rewriter shortens them to about 60.
+ARTICLE_WORDS = 72
 PRICE = {"prose": 0.45, "headline": 0.35}
 _SHARE_OF_SHORT_TEXT = 0.3
 _HEADLINE_WORDS = 20

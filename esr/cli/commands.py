@@ -71,6 +71,8 @@ class _Run:
         self.pipeline = Pipeline(**{**settings, "refiners": refiners})
         self.sources = [Source(path, fields) for path in files]
         self.failures = 0
+        for source in self.sources[1:]:  # One file of records makes all the output JSON Lines.
+            source.peek()
 
     @property
     def has_records(self) -> bool:

@@ -17,8 +17,8 @@ _ARGUING = verb_forms(
 )
 _SUPERLATIVE = re.compile(r"(?:saf|bigg|larg|fast|cheap|great|strong|fin|clean|health|easi|hard|smart)i?est")
 _ON_RECORD = verb_forms("announce confirm") | {"reported", "reports"}
-_SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement its")
-_SELF = re.compile(r"it|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
+_SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement its companies firms")
+_SELF = re.compile(r"its?(?: .*)?|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
 _REPORTS = word_set("report reports")
 _ANONYMOUS = word_set(
     "source sources people person familiar anonymous anonymity unnamed rumor rumors rumour "
@@ -71,12 +71,15 @@ def _is_on_record(qualifier: Qualifier) -> bool:
     return bool(tag & _OFFICIAL or (tag & _ON_RECORD and names(qualifier.text)))
 
 
-def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
+def must_credit(fact: Fact, qualifier: Qualifier) -> bool:
     """Attribution may go when the speaker reports their own act, or is an official source of a plain event."""
     if (PLAIN_SPEECH | {"according"}).isdisjoint(words(qualifier.text)) or is_contested(fact, qualifier):
         return True
     if not FIRST_AND_SECOND_PERSON.isdisjoint(words(fact.statement)) or not fact.subject.spans:
         return True
-    return _SELF.fullmatch(fact.subject.text) is not None or not (
-        _is_on_record(qualifier) or _is_own_act(fact, qualifier)
-    )
+    return not (_is_on_record(qualifier) or _is_own_act(fact, qualifier))
+
+
+def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
+    """In the source's own words it also stays where only it says who "it" or "the company" is."""
+    return must_credit(fact, qualifier) or _SELF.fullmatch(fact.subject.text) is not None

@@ -1,6 +1,7 @@
 """Capital letter, full stop and paired marks for a sentence made of pieces."""
 
 import re
+from collections.abc import Callable
 
 _PAIRS = [
     (re.compile(r"\("), re.compile(r"\)")),
@@ -29,13 +30,17 @@ def finish(sentence: str, style: str) -> str:
     return sentence if _ENDED.search(sentence) or not sentence else f"{sentence}."
 
 
-def mend_articles(sentence: str, source: str) -> str:
-    """ "an online survey" without "online" is "a survey". Pairs that the source has are right as they are."""
+def mend(sentence: str, source: str) -> str:
+    """Repair what rewriting disturbs: "an survey", "£ 5", "the the". What the source has stays as it is."""
     known = " ".join(source.lower().split())
 
-    def mend(match: re.Match[str]) -> str:
-        if re.search(rf"\b{re.escape(match[0].lower())}", known):
-            return match[0]
-        return f"{match[1][0]}{'n' * bool(_VOWEL_SOUND.match(match[2]))} {match[2]}"
+    def repair(pattern: str, mended: Callable[[re.Match[str]], str], text: str) -> str:
+        return re.sub(
+            pattern, lambda m: m[0] if re.search(rf"(?<!\w){re.escape(m[0].lower())}", known) else mended(m), text
+        )
 
-    return re.sub(r"(?<![\w'’-])(^An?|an?) (\w+)", mend, sentence)
+    sentence = re.sub(r"\b(the|an?|of|to|and) \1\b", r"\1", sentence)
+    sentence = repair(r"[$£€¥] \d|\w+ / \w|\w+ '(?= )|\d+ %", lambda m: m[0].replace(" ", ""), sentence)
+    return repair(
+        r"(?<![\w'’-])(^An?|an?) (\w+)", lambda m: f"{m[1][0]}{'n' * bool(_VOWEL_SOUND.match(m[2]))} {m[2]}", sentence
+    )

@@ -55,6 +55,13 @@ class Case:
     def is_open(self) -> bool:
         return bool(self.comparison.sentences) and not (self.settled or self.problems)
 
+    @property
+    def only_deletes(self) -> bool:
+        """Whether this is our own prose, made by leaving words out of one source sentence."""
+        comparison = self.comparison
+        own = bool(comparison.given) and comparison.source.record.settings.style == "prose"
+        return own and len(comparison.sentences) == 1 and not self.new
+
     @cached_property
     def new(self) -> list[int]:
         """The positions of the content words that the evidence lacks, and that no rule accounts for."""

@@ -10,6 +10,7 @@ from esr.text.steering import Bans
 from .alignment import SourceText
 from .case import Case
 from .entailment import MODEL, Entailment
+from .omissions import omissions
 from .roles import roles
 
 
@@ -34,8 +35,18 @@ class FactChecker:
         if self.find_facts and (open_ := [case for case in cases.values() if case.is_open]):
             for case, (_, facts) in zip(open_, self.find_facts([case.comparison.text for case in open_])):
                 case.problems += roles(case.comparison, facts)
+            self._find_omissions([case for case in open_ if case.is_open and case.only_deletes], self.find_facts)
         if doubtful := [case for case in cases.values() if case.is_open and (case.new or case.splices)]:
             for case, entailed in zip(doubtful, self._entailment([(c.premise, c.comparison.text) for c in doubtful])):
                 case.entailed = entailed
         verdicts = {key: case.verdict() for key, case in cases.items()}
         return [verdicts[key] for key in keys]
+
+    @staticmethod
+    def _find_omissions(cases: list[Case], finder: FactFinder) -> None:
+        sentences = [case.comparison.source.sentence_text(case.comparison.sentences[0]) for case in cases]
+        documents = {document.text: document for document in finder.parser.parse(list(dict.fromkeys(sentences)))}
+        for case, sentence in zip(cases, sentences):
+            shift, _ = case.comparison.source.record.sentence_span(case.comparison.sentences[0])
+            for tree in documents[sentence].trees:
+                case.problems += omissions(case.comparison, tree, shift)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from esr.record import Fact, Problem, Qualifier
-from esr.text.attribution import is_contested, needs_attribution
+from esr.text.attribution import is_contested, must_credit
 from esr.text.lexicon import ARTICLES, CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
 
 from .alignment import Comparison, Word, read_words
@@ -163,7 +163,7 @@ def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, do
             _CREDIT.search(comparison.text)
         )
         if qualifier.kind == "attribution":
-            needed = needs_attribution if comparison.given else is_contested
+            needed = must_credit if comparison.given else is_contested
             if not credited and needed(fact, qualifier):
                 return (
                     f"The source gives this only as what “{qualifier.text}”."

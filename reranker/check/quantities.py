@@ -58,7 +58,7 @@ def _read(text: str, number: Number) -> _Quantity:
 
 def quantities(comparison: Comparison) -> Iterator[Problem]:
     source, own = comparison.source, list(numbers(comparison.text))
-    spans = [source.record.sentence_span(number) for number in comparison.sentences]
+    evidence = {word.start for word in comparison.evidence}
     for number in own:
         ours = _read(comparison.text, number)
         same = [other for other in source.numbers if other.value == number.value]
@@ -68,7 +68,7 @@ def quantities(comparison: Comparison) -> Iterator[Problem]:
             if not (_shares_its_scale(comparison, ours) or _is_fair_rounding(comparison, ours)):
                 yield Problem("number", number.span, f"The source does not have the number {ours.text}.")
             continue
-        near = [other for other in same if any(a <= other.span[0] < b for a, b in spans)]
+        near = [other for other in same if other.span[0] in evidence]
         if comparison.given and not near:
             yield Problem("number", number.span, f"The facts' sentence does not have the number {ours.text}.")
             continue

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
-from esr.text.polish import finish, mend_articles
+from esr.text.polish import finish, mend
 from esr.text.rouge import Profile
 from esr.text.segment import bodies, speakers, split_sentences, split_tokens
 from esr.text.terms import has_phrase, numbers
@@ -66,10 +66,7 @@ def test_phrases_match_whole_words():
 def test_finish():
     assert finish('the plan "works ,', "prose") == "The plan works."
     assert finish("iPhone sales fell in the U.S.", "headline") == "iPhone sales fell in the U.S."
-    assert (
-        mend_articles("A Idaho man ran an survey", "A young Idaho man ran an online survey")
-        == "An Idaho man ran a survey"
-    )
+    assert mend("A Idaho man ran an survey", "A young Idaho man ran an online survey") == "An Idaho man ran a survey"
 
 
 def test_rouge_agrees_with_rouge_score(article):

@@ -53,6 +53,23 @@ def test_other_modes_reject_nothing(pipeline, mode, problems):
     assert len(record.candidates[0].problems) == problems
 
 
+@pytest.mark.parametrize(
+    ("text", "rewrite", "sound"),
+    [
+        ("The club has the second worst record in the league.", "The club has the worst record in the league.", False),
+        ("A woman faces trial after a crash.", "A woman faces after a crash.", False),
+        ("The work explores power, money and history.", "The work explores power, money.", False),
+        ("The mayor opened a school in the old town.", "The mayor opened a school in.", False),
+        ("The young mayor opened a large school in the old town.", "The mayor opened a school.", True),
+    ],
+)
+def test_a_rewrite_may_delete_only_what_is_optional(pipeline, text, rewrite, sound):
+    record = pipeline(selector="lead").select(text)
+    for fact in record.facts:
+        fact.selected = "clause" in fact.extractors
+    assert pipeline(rewriter=Scripted([rewrite])).rerank(record).summary == (rewrite if sound else text)
+
+
 def test_plain_strings_from_any_model_get_evidence(pipeline):
     record = pipeline().rerank(
         {"text": TEXT, "candidates": ["Acme closed the mill.", "", "Bolt hired 40 welders.", "Bolt hired 40 welders."]}

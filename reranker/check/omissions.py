@@ -1,0 +1,81 @@
+"""Words that our own prose left out, and that its grammar or meaning needed.
+
+A rewrite that only deletes is sound when it deletes whole optional phrases of the source sentence's tree.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from esr.record import Problem
+from esr.text.draft import offsets
+from esr.text.lexicon import word_set
+from esr.tree import Tree
+
+from .alignment import Comparison
+
+_COMPLEMENTS = ("obj", "xcomp", "ccomp", "nsubj")
+_LEADING = ("case", "mark", "cc", "det", "aux", "cop")
+_DEGREES = ("JJS", "RBS", "JJR", "RBR")
+_RANKS = word_set("first second third fourth fifth last only next other another own same few reduced extra")
+_SPARE_LINKS = word_set("that on , -")
+
+
+def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Problem]:
+    """`tree` is the source sentence's, and `shift` is where its offsets start in the text."""
+    parts = [part for fact in comparison.given for part in fact.parts]
+    stated, swapped = offsets(s for p in parts for s in p.own_spans), offsets(p.mention for p in parts if p.mention)
+    taken = set(comparison.used) | swapped
+    kept = {p for p, t in enumerate(tree.tokens) if not taken.isdisjoint(range(t.start + shift, t.end + shift))}
+    kept = _realigned(tree, kept)
+    drafted = {p for p, t in enumerate(tree.tokens) if t.start + shift in stated and t.upos != "PUNCT"}
+    for position in sorted(drafted):
+        word = tree[position].text
+        if position in kept and _dangles(tree, position, kept, drafted):
+            yield comparison.problem("omission", f"“{word}” is left without the words that complete it.")
+        elif position not in kept and tree[position].head in kept and _is_needed(tree, position, kept):
+            yield comparison.problem("omission", f"“{tree[tree[position].head].text}” needs the omitted “{word}”.")
+
+
+def _realigned(tree: Tree, kept: set[int]) -> set[int]:
+    """Add the "$" of a kept number. Of "in Leeds in May" cut to "in May", it is the second "in" that was kept."""
+    kept = kept | {
+        p + step for p in kept for step in (-1, 1) if 0 <= p + step < len(tree) and tree[p + step].upos == "SYM"
+    }
+    for last, following in pairwise(sorted(kept)):
+        while last in kept and following - 1 not in kept and tree[last].lower == tree[following - 1].lower:
+            if tree.relation(last) not in _LEADING or tree[last].head in kept:
+                break
+            kept = (kept - {last}) | {following - 1}
+            last, following = last - 1, following - 1
+    return kept
+
+
+def _dangles(tree: Tree, position: int, kept: set[int], drafted: set[int]) -> bool:
+    head = tree[position].head
+    if head in kept or head not in drafted:
+        return False
+    if tree.relation(position) in _LEADING:
+        return not any(p in kept and tree[p].upos in ("NOUN", "PROPN", "NUM", "VERB") for p in tree.subtree(head))
+    # The subject or object of a clause whose verb is gone, or the "20" of "20 percent".
+    in_clause = tree[head].upos == "VERB" and tree.relation(position) in _COMPLEMENTS
+    return tree[head].head in kept and (in_clause or tree.relation(position) in ("nummod", "amod", "fixed"))
+
+
+def _is_needed(tree: Tree, position: int, kept: set[int]) -> bool:
+    token, relation, head = tree[position], tree.relation(position), tree[position].head
+    if not kept.isdisjoint(tree.subtree(position)):
+        return False
+    if relation in _COMPLEMENTS:
+        return token.upos != "PRON" or relation == "obj" or tree[head].deprel == "acl:relcl"
+    if relation in ("case", "mark", "fixed") or token.deprel == "compound:prt":
+        return token.lower not in _SPARE_LINKS and (tree[head].head in kept or relation == "fixed" or token.tag == "RP")
+    if relation in ("amod", "advmod", "compound", "obl") and position < head:
+        ranks = (tree[p].tag in _DEGREES or tree[p].lower in _RANKS for p in tree.subtree(position))
+        return any(ranks) and tree[head].upos != "VERB"
+    if relation == "conj":  # "power, money and history" without its end is no list.
+        members = [m for m in tree.children(head, "conj") if m in kept]
+        return bool(members) and not any(tree.children(m, "cc") for m in members)
+    if token.deprel == "nmod:poss":
+        return not tree.children(head, "det") and tree[head].tag != "NNS"
+    completes = any(tree[c].lower == "of" for c in tree.children(position, "case"))
+    return relation == "nmod" and completes and tree[head].upos != "PROPN"
