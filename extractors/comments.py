@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from esr.protocols import Runtime
 from esr.record import Fact, Qualifier
+from esr.text.lexicon import MONTHS, WEEKDAYS
 from esr.text.segment import bodies
+from esr.text.terms import content_stems, numbers, words
 from esr.tree import Document
 
 from .rules.parts import qualifier
@@ -42,11 +44,14 @@ _QUALIFIES = re.compile(
 )
 _COMMENTS = re.compile(
     r"^(?:or so|so (?:says?|said|claims?))\b|^so the \w+(?: \w+)? (?:says|said|claims|claimed)\b"
-    r"|^correction\b|^sorry, i meant?\b"
     rf"|\b(?:denied|denies|disproved|debunked|disputed?s?|retracted|ignore) (?:this|that|it|(?:this|that|the) {_CLAIM})"
     r"(?=\s*[,.]|$| (?:the|on|in|as)\b)"
-    rf"|\b(?:corrected|revised|amended|lowered|raised) (?:this(?= to)|(?:this|that|the) {_FIGURE})\b"
     rf"|^the {_CLAIM} (?:comes|came) from\b",
+    re.IGNORECASE,
+)
+_CORRECTS = re.compile(
+    r"^correction\b|\b(?:sorry, i meant?|scratch that|(?:moved|changed|postponed|rescheduled) (?:it|this|that) to)\b"
+    rf"|\b(?:corrected|revised|amended|lowered|raised) (?:this(?= to)|(?:this|that|the) {_FIGURE})\b",
     re.IGNORECASE,
 )
 _LOOKS_AHEAD = re.compile(
@@ -56,8 +61,21 @@ _LOOKS_AHEAD = re.compile(
     r"|\b(?:version of events|told a different story)[.:]$",
     re.IGNORECASE,
 )
+_CORRECTION_REACH = 3
 _LONGEST_COMMENT = 30
 _LONGEST_INTRODUCTION = 12
+
+
+def _corrected(document: Document, number: int) -> int:
+    """The earlier sentence that a correction is about: it has the same words, or the same kind of detail."""
+
+    def traits(sentence: int) -> set[str]:
+        text = document.text[slice(*document.sentences[sentence])]
+        dated = not (WEEKDAYS | MONTHS).isdisjoint(words(text))
+        return content_stems(text) | {trait for trait, has in (("#", any(numbers(text))), ("@", dated)) if has}
+
+    own = traits(number)
+    return max(range(number - 1, max(-1, number - 1 - _CORRECTION_REACH), -1), key=lambda n: len(own & traits(n)))
 
 
 class CommentLinker:
@@ -72,7 +90,9 @@ class CommentLinker:
             comment = qualifier(document.text, "comment", [span])
             text, size = comment.text, len(comment.text.split())
             looks_back = _COMMENTS.search(text) or (_LOOKS_BACK.match(text) and _QUALIFIES.search(text))
-            if size <= _LONGEST_COMMENT and looks_back:
+            if size <= _LONGEST_COMMENT and number and _CORRECTS.search(text):
+                comments.setdefault(_corrected(document, number), []).append(comment)
+            elif size <= _LONGEST_COMMENT and looks_back:
                 comments.setdefault(number - 1, []).append(comment)
             elif size <= _LONGEST_INTRODUCTION and _LOOKS_AHEAD.search(text) and " that " not in text:
                 comments.setdefault(number + 1, []).append(comment)

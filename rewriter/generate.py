@@ -1,5 +1,6 @@
 """Candidates from a sequence-to-sequence model."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -8,16 +9,20 @@ from statistics import fmean
 from esr.models.folder import MANIFEST, read_manifest
 from esr.models.runtime import Generator
 from esr.protocols import Runtime
-from esr.record import Candidate, Record
-from esr.text.draft import Draft, assemble, drafts
+from esr.record import Candidate, Qualifier, Record
+from esr.text.attribution import must_credit
+from esr.text.draft import Draft, assemble, drafts, in_mid_sentence
+from esr.text.lexicon import SPEECH
 from esr.text.polish import finish, mend
 from esr.text.steering import Bans
+from esr.text.terms import has_phrase, is_shouted, words
 
 from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 
 SHIPPED = Path(__file__).parent / "weights"
 BEAMS = 6
 ARTICLE_LENGTH: Length = "full"
+_RESTORED, _RESTORED_COST = 2, 0.3
 _INPUT_MULTIPLE = 32
 
 
@@ -59,21 +64,41 @@ def _length(record: Record, draft: Draft) -> Length:
     return ARTICLE_LENGTH if record.settings.style == "prose" and len(record.sentences or []) > 1 else ""
 
 
+def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    """The beams as finished sentences. Where the best ones lose a source or condition, they follow with it put back."""
+    source, style = record.text[slice(*record.sentence_span(draft.sentence))], record.settings.style
+    texts = [(mend(text, source), score) for text, score in beams if text]
+    frames = {
+        q.text: q
+        for f in draft.facts
+        for q in f.qualifiers
+        if q.kind == "condition" or (q.kind == "attribution" and must_credit(f, q))
+    }
+    for text, score in texts[:_RESTORED]:
+        if lost := [q.text for q in frames.values() if _is_lost(q, text)]:
+            closed = ", ".join([finish(text, "headline"), *map(in_mid_sentence, lost)])
+            texts.append((closed, score - _RESTORED_COST))
+    case = str.upper if is_shouted(draft.text) else str
+    return [(case(finish(text, style)), score) for text, score in texts]
+
+
+def _is_lost(qualifier: Qualifier, sentence: str) -> bool:
+    if qualifier.kind == "attribution":
+        return SPEECH.isdisjoint(words(sentence)) and not re.search(r":| -", sentence)
+    return not has_phrase(sentence, " ".join(qualifier.text.split()[:1]))
+
+
 def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str, float]]]) -> list[Candidate]:
-    style, made = record.settings.style, dict[str, Candidate]()
-    for rank in range(BEAMS):
-        sentences: list[tuple[str, list[int], str | None]] = []
-        scores = []
-        for draft, own in zip(groups, beams):
-            if own := [(text, score) for text, score in own if text]:
-                text, score = own[min(rank, len(own) - 1)]
-                source = record.text[slice(*record.sentence_span(draft.sentence))]
-                sentences.append((finish(mend(text, source), style), draft.ids, None))
-                scores.append(score)
-            else:
-                sentences.append((draft.text, draft.ids, "The rewriter cannot take these facts."))
-        candidate = assemble(sentences, style)
-        candidate.likelihood = round(fmean(scores), 4) if scores else None
+    options = [_rewrites(record, draft, own) for draft, own in zip(groups, beams)]
+    made: dict[str, Candidate] = {}
+    for rank in range(max([1, *map(len, options)])):
+        picks = [own[min(rank, len(own) - 1)] if own else None for own in options]
+        sentences = (
+            (pick[0], draft.ids, None) if pick else (draft.text, draft.ids, "The rewriter cannot take these facts.")
+            for draft, pick in zip(groups, picks)
+        )
+        candidate = assemble(sentences, record.settings.style)
+        candidate.likelihood = round(fmean(pick[1] for pick in picks if pick), 4) if any(picks) else None
         made.setdefault(candidate.text, candidate)
     return list(made.values())
 

@@ -7,7 +7,7 @@ from esr.models.subwords import Subwords
 from esr.record import Record, Span
 from esr.text.draft import Draft, offsets, runs
 from esr.text.segment import DATELINE
-from esr.text.terms import count_words
+from esr.text.terms import count_words, is_shouted, unwrap
 
 Length: TypeAlias = Literal["", "short", "medium", "full"]
 
@@ -31,10 +31,11 @@ def in_context(record: Record, draft: Draft, hidden: Iterable[Span], length: Len
     shown = _around(record.text, start, end, min((o for o in own if start <= o < end), default=start))
     masked = offsets(span for span in hidden if span[0] < end and span[1] > start) - own
     masked |= {o + 1 for o in masked if o + 2 in masked}
-    ids = subwords.ids(f"{record.settings.style}{length and ' '}{length}: {draft.text}") + subwords.end
+    calm = str.capitalize if is_shouted(draft.text) else str
+    ids = subwords.ids(f"{record.settings.style}{length and ' '}{length}: {calm(draft.text)}") + subwords.end
     for a, b in runs(set(shown) - masked):
         ids += subwords.mask if a - 1 in masked else []
-        ids += subwords.ids(" " + " ".join(record.text[a:b].split()))
+        ids += subwords.ids(" " + calm(unwrap(record.text[a:b])))
     return subwords.wrap(ids + (subwords.mask if shown[-1] in masked else []))
 
 

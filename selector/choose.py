@@ -6,7 +6,6 @@ word, and that price rises until the budget is met.
 """
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,16 +14,17 @@ from esr.progress import log
 from esr.protocols import Runtime
 from esr.record import Fact, Record
 from esr.text.draft import Draft, drafts
-from esr.text.lexicon import THIRD_PERSON, word_set
 from esr.text.steering import Bans
-from esr.text.terms import content_stems, count_words, has_phrase, words
+from esr.text.terms import content_stems, count_words, has_phrase
 
+from .coherence import Coherence
 from .words import WordIndex
 
 # Of the drafts. The rewriter shortens them to about 60.
 ARTICLE_WORDS = 72
 PRICE = {"prose": 0.45, "headline": 0.35}
 _SHARE_OF_SHORT_TEXT = 0.3
+_SHORT_TEXT_WORDS = 24
 _HEADLINE_WORDS = 20
 _SENTENCE_COST = 3
 # In an article, many weak facts should not outweigh one strong one.
@@ -33,7 +33,6 @@ _REPEAT = 0.6
 _REPEATED_WORD = 0.6
 _OFF_TOPIC = 0.15
 _SHORTLIST = 120
-_POINTERS = THIRD_PERSON | word_set("this these those that such both neither others")
 
 
 class BudgetChooser:
@@ -46,13 +45,6 @@ class BudgetChooser:
 
 def _length(sentences: Iterable[Draft]) -> int:
     return sum(count_words(draft.text) for draft in sentences)
-
-
-def _can_stand_alone(fact: Fact) -> bool:
-    """An apposition, or a participle with a supplied "was", makes a poor sentence without its main clause."""
-    return fact.quotes_its_verb or (
-        bool(fact.relation.spans) and not re.match(r"\w+ (?:\w+ly )?\w+ing\b", fact.relation.text)
-    )
 
 
 class _Choice:
@@ -71,8 +63,7 @@ class _Choice:
                 unwanted[position] *= 1 - scores[fact.id]
         self.worth = {position: 1 - value for position, value in unwanted.items()}
         self.scores = scores
-        # In running prose, a sentence that gave no triple is a caption, a heading or a question.
-        self.is_prose = 3 * len({f.sentence for f in facts if f.subject.text}) >= 2 * len(record.sentences or []) >= 6
+        self.coherence = Coherence(record)
         ranked = sorted(self.worth.values(), reverse=True)
         at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
         self.price = min(PRICE[self.settings.style], 0.9 * at_target)
@@ -102,7 +93,11 @@ class _Choice:
         """The length to fill even with facts of low score. A single sentence has none: only what scores well."""
         if self.headline or len(self.record.sentences or []) < 2:
             return 0
-        return min(self.settings.words or ARTICLE_WORDS, round(_SHARE_OF_SHORT_TEXT * len(self.index.words)))
+        size = len(self.index.words)
+        return min(
+            self.settings.words or ARTICLE_WORDS,
+            round(max(_SHARE_OF_SHORT_TEXT * size, min(_SHORT_TEXT_WORDS, size / 2))),
+        )
 
     def _ceiling(self) -> int:
         return self.settings.words or (_HEADLINE_WORDS if self.headline else ARTICLE_WORDS)
@@ -182,22 +177,7 @@ class _Choice:
         )
         if too_long or (self.headline and len(after) > max(1, len(before))):
             return False
-        return self._faults(after) <= self._faults(before)
-
-    def _faults(self, sentences: list[Draft]) -> int:
-        """How many sentences cannot stand alone, or open with a word that points at nothing."""
-        count = 0
-        for previous, draft in zip([None, *sentences], sentences):
-            items = words(draft.text)
-            points = bool(items) and (items[0] in _POINTERS or (len(items) > 2 and items[-2] in ("he", "she")))
-            opens_text = draft.sentence == 0 and items[:1] == words(" ".join(self.index.words[:2]))[:1]
-            follows = previous is not None and draft.sentence - previous.sentence <= 1
-            resolved = any(fact.subject.mention for fact in draft.facts) and previous is not None
-            count += points and not (opens_text or follows or resolved)
-            count += not any(_can_stand_alone(fact) for fact in draft.facts)
-            count += self.is_prose and not draft.facts[0].subject.text and not draft.facts[0].object.text
-            count += any(q.kind == "quotation" for q in draft.facts[0].qualifiers)
-        return count
+        return self.coherence.faults(after) <= self.coherence.faults(before)
 
     def _last_resort(self) -> Fact:
         """The best fact within the hard limit, when none reads well within the usual length."""

@@ -11,7 +11,7 @@ import numpy as np
 from esr.models.runtime import Array
 from esr.models.subwords import Subwords
 from esr.record import Fact, Record
-from esr.text.terms import content_stems
+from esr.text.terms import content_stems, is_shouted
 
 from .words import WordIndex
 
@@ -69,12 +69,13 @@ class WindowMaker:
         return [window for window in windows if window.facts]
 
     def _cut(self, record: Record, index: WordIndex, sentences: list[range]) -> Iterator[Window]:
-        pieces = [self._pieces(word) for word in index.words]
+        shouted = {p for sentence in sentences if is_shouted(index.text(sentence)) for p in sentence}
+        pieces = [self._pieces(word.lower() if p in shouted else word) for p, word in enumerate(index.words)]
         # The size that must fit at each word: a whole sentence at its start, unless no window could hold it.
         needs = [len(word) for word in pieces]
         for sentence in filter(None, sentences):
             needs[sentence.start] = min(WINDOW_TOKENS // 2, sum(len(pieces[p]) for p in sentence))
-        opening = [*self._subwords.start, *self._subwords.ids(f"{record.settings.style}:")]
+        opening = [*self._subwords.start, *self._subwords.ids(f"{_style(record)}:")]
         window = Window(list(opening), 0)
         for position, word in enumerate(pieces):
             if len(window.ids) + needs[position] > WINDOW_TOKENS:
@@ -85,6 +86,11 @@ class WindowMaker:
             window.ids += word
         window.ids += self._subwords.end
         yield window
+
+
+def _style(record: Record) -> str:
+    """Headlines are learned from single sentences. A longer text's headline is of the facts that its summary needs."""
+    return record.settings.style if len(record.sentences or []) == 1 else "prose"
 
 
 def _word_features(index: WordIndex, sentences: list[range]) -> list[list[float]]:
@@ -123,7 +129,7 @@ def _fact_features(record: Record, fact: Fact, words: int, sentence_words: int) 
         words / max(1, sentence_words),
         fact.confidence,
         math.log(len(record.sentences or [0])) / 2,
-        float(record.settings.style == "headline"),
+        float(_style(record) == "headline"),
         float(not fact.relation.spans),
         float(not fact.object.text),
         float(fact.subject.mention is not None),

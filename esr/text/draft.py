@@ -116,7 +116,7 @@ class _Shape:
         return self.dependent, min(self.words, default=self.start), -len(self.words)
 
 
-def _in_mid_sentence(text: str) -> str:
+def in_mid_sentence(text: str) -> str:
     """The text without the capital letter of a first word that is no name."""
     first = text.partition(" ")[0]
     return text[0].lower() + text[1:] if first.istitle() and first != "I" and first.lower() in FUNCTION_WORDS else text
@@ -184,11 +184,11 @@ class _Group:
             sentence = '"' + finish(sentence, "prose").strip('"“”') + '"'
         for frame in {q.text: q for shape in self.shapes for q in shape.outside}.values():
             if frame.kind != "comment":
-                sentence = f"{sentence.rstrip('.')}, {_in_mid_sentence(frame.text)}"
+                sentence = f"{sentence.rstrip('.')}, {in_mid_sentence(frame.text)}"
             elif frame.spans and frame.spans[0][0] < self.main.start:
-                sentence = f"{frame.text.rstrip('.:')}: {_in_mid_sentence(sentence)}"
+                sentence = f"{frame.text.rstrip('.:')}: {in_mid_sentence(sentence)}"
             else:
-                sentence = f"{sentence.rstrip('.')}; {_in_mid_sentence(frame.text)}"
+                sentence = f"{sentence.rstrip('.')}; {in_mid_sentence(frame.text)}"
         speaker = self.main.marks.get("speaker")
         if speaker and (FIRST_AND_SECOND_PERSON.intersection(words(sentence)) or speaker.text not in sentence):
             sentence = f"{speaker.text}: {finish(sentence, 'prose')}"
@@ -242,12 +242,12 @@ class _Group:
                     pieces += [self.text[start:low], name]
                     start = high
             piece = self.text[start:end]
-            pieces.append(_in_mid_sentence(piece) if pieces[-1:] in ([" "], [", "]) and last in ends else piece)
+            pieces.append(in_mid_sentence(piece) if pieces[-1:] in ([" "], [", "]) and last in ends else piece)
             last = end
         return "".join(pieces)
 
     def _literally(self, frames: list[Qualifier]) -> str:
-        subject, relation, object_ = (_in_mid_sentence(part.text) for part in self.main.fact.triple)
+        subject, relation, object_ = (in_mid_sentence(part.text) for part in self.main.fact.triple)
         before, after = "", ""
         for frame in {q.text: q for q in frames}.values():
             early = frame.own_spans[0][0] < self.main.start

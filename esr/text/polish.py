@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from esr.text.terms import unwrap
+
 _PAIRS = [
     (re.compile(r"\("), re.compile(r"\)")),
     (re.compile(r"“|``|(?<![\w.,!?%])\"(?=\S)"), re.compile(r"”|''|(?<=\S)\"(?!\w)")),
@@ -18,7 +20,7 @@ _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 
 def finish(sentence: str, style: str) -> str:
-    sentence = " ".join(sentence.split())
+    sentence = unwrap(sentence)
     for opener, closer in _PAIRS:
         if len(opener.findall(sentence)) != len(closer.findall(sentence)):
             sentence = " ".join(closer.sub("", opener.sub("", sentence)).split()) or sentence

@@ -9,6 +9,7 @@ import sentencex
 
 from esr.record import Span
 from esr.text.lexicon import word_set
+from esr.text.terms import BROKEN_WORD
 
 BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·●]|\(?\d{1,2}[.)]\s|#{1,6}\s)\s*")
 SPEAKER = re.compile(r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S)")
@@ -33,6 +34,7 @@ _QUOTATION = re.compile(
 _HEADINGS = word_set("subject from to cc date sent re note update warning status summary title source location time")
 _TOKEN = "|".join(
     [
+        BROKEN_WORD,
         r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’”]",
         r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
         r"</?[a-z_]{1,20}>|-[LR][RSC]B-",

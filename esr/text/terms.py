@@ -10,7 +10,13 @@ import Stemmer
 from esr.record import Span
 from esr.text.lexicon import FUNCTION_WORDS, NEGATIONS
 
+# A word hyphenated at the end of a line. The listed first halves keep their hyphen anywhere.
+BROKEN_WORD = (
+    r"\b(?!(?i:well|self|long|short|high|low|non|ex|co|anti|half|full|part|so|year|one|two|three)-)"
+    r"[A-Za-z][a-z]{1,14}-\r?\n[ \t]*[a-z]{2,}"
+)
 WORD = re.compile(
+    rf"{BROKEN_WORD}|"
     r"\d+(?:[.,]\d+)*|(?:[^\W\d_]\.){2,}|[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|[^\W\d_]+",
     re.IGNORECASE,
 )
@@ -45,9 +51,20 @@ class Number(NamedTuple):
     span: Span
 
 
+def unwrap(text: str) -> str:
+    """The text on one line, with words that a line break divided made whole."""
+    joined = re.sub(BROKEN_WORD, lambda match: re.sub(r"-\s+", "", match[0]), text)
+    return " ".join(re.sub(r"(?<=\w-)\r?\n[ \t]*(?=\w)", "", joined).split())
+
+
+def is_shouted(text: str) -> bool:
+    """Whether a sentence is in capitals throughout. Models read it better in lower case."""
+    return text.isupper() and len(text.split()) > 3
+
+
 def fold(word: str) -> str:
     """A word in lower case, with plain apostrophes and without the stops of an abbreviation."""
-    word = word.lower().replace("’", "'")
+    word = (unwrap(word) if "\n" in word else word).lower().replace("’", "'")
     return word.replace(".", "") if word.endswith(".") else word
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from esr.models.subwords import Subwords
+from esr.text.terms import unwrap
 
 MAX_WORDS = 120
 _PIECES_PER_WORD = 4
@@ -19,7 +20,7 @@ class WordEncoder:
         self._pieces = lru_cache(maxsize=50_000)(self._spell)
 
     def _spell(self, word: str) -> list[int]:
-        word = _TREEBANK.get(word.lower(), word).translate(_PLAIN)
+        word = _TREEBANK.get(word.lower(), unwrap(word)).translate(_PLAIN)
         pieces = self._subwords.ids(word if word == "'s" else f" {word}") or self._subwords.ids("?")
         # The start and the ending of a long word tell its part of speech.
         return pieces if len(pieces) <= _PIECES_PER_WORD else [*pieces[: _PIECES_PER_WORD - 1], pieces[-1]]

@@ -11,6 +11,7 @@ from esr.tree import Document, Tree
 
 from ..confidence import Confidence, Features, describe
 from .clauses import Clause, find_clauses
+from .closing import apply, closing_frame
 from .parts import Triple, ordered_spans, part, qualifier, spans_of
 from .voices import Voices
 
@@ -42,7 +43,10 @@ class RuleExtractor(ABC):
         for number, tree in enumerate(document.trees):
             if _is_question(tree):
                 continue  # It asserts nothing. The pipeline keeps it whole, question mark and all.
+            closing = closing_frame(tree)
             for triple in islice(self.triples(tree, find_clauses(tree)), most_facts(len(tree))):
+                if closing and not apply(closing, triple):
+                    continue
                 frames = [qualifier(text, kind, spans_of(tree, words)) for kind, words in triple.frames]
                 attributed = any(frame.kind == "attribution" for frame in frames)
                 fact = Fact(

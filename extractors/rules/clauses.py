@@ -90,6 +90,8 @@ class _Finder:
         if not is_clause(tree, head):
             yield from self._fragment(clause)
             return
+        if outer := self._outer_clause(head):
+            clause.frames = [*clause.frames, Frame("stance", outer)]
         inherited = clause.frames
         self._add_subject(clause)
         self._add_verbs(clause)
@@ -118,12 +120,24 @@ class _Finder:
             if is_clause(tree, child) and child not in own:
                 yield from self.walk(Clause("main", [child], frames=frames))
 
+    def _outer_clause(self, head: int) -> Words:
+        """The "The word is that" of "The word is that he left", which hangs from the inner verb."""
+        tree = self.tree
+        subjects, marks = tree.children(head, "nsubj", "csubj"), tree.children(head, "mark")
+        copulas = [c for c in tree.children(head, "cop") if len(subjects) > 1 and c < subjects[-1]]
+        return phrase(tree, subjects[0]) | {*copulas, *marks} if copulas else set()
+
+    def _copulas(self, head: int) -> list[int]:
+        """A predicate's own "is". A verb has none: in "the plan is to close" it is one of the verb's helpers."""
+        outer = self._outer_clause(head)
+        return [c for c in self.tree.children(head, "cop") if c not in outer and self.tree[head].upos != "VERB"]
+
     def _add_subject(self, clause: Clause) -> None:
         tree = self.tree
         subjects = tree.children(clause.head, "expl") or tree.children(clause.head, "nsubj", "csubj")
         if not subjects:
             return
-        subject = subjects[0]
+        subject = subjects[-1 if self._outer_clause(clause.head) else 0]
         if clause.kind == "relative" and clause.subject_head is not None:
             if tree[subject].lower in RELATIVE_PRONOUNS:
                 return
@@ -140,11 +154,10 @@ class _Finder:
     def _add_verbs(self, clause: Clause) -> None:
         tree, verb = self.tree, clause.head
         while True:
-            helpers = tree.children(verb, "aux", "cop", "compound:prt")
-            group = {*helpers} if tree.children(verb, "cop") else {verb, *helpers}
-            if not tree.children(verb, "cop"):
-                group |= tree.subtree(*tree.children(verb, "compound", "fixed"))
-            if verb != clause.head:
+            group = {*tree.children(verb, "aux", "cop", "compound:prt")} - self._outer_clause(verb)
+            if not self._copulas(verb):
+                group |= {verb} | tree.subtree(*tree.children(verb, "compound", "fixed"))
+            if verb != clause.head or preposition_text(tree, verb) == "to":
                 group |= preposition(tree, verb)
             start = max((p for p in clause.subject if p < verb), default=-1) if verb == clause.head else -1
             last = max(group)
@@ -190,7 +203,7 @@ class _Finder:
     def _add_arguments(self, clause: Clause, taken: set[int]) -> None:
         tree = self.tree
         for verb in clause.verbs:
-            copular = bool(tree.children(verb, "cop"))
+            copular = bool(self._copulas(verb))
             for child in tree.children(verb):
                 relation = tree.relation(child)
                 if child in taken or child in clause.verbs or child in clause.relation or child == clause.subject_head:

@@ -196,6 +196,8 @@ def _needed(tree: Tree, clause: Clause, kept: Words) -> Iterator[Words]:
         if not hangs or tree[position].upos == "PUNCT" or is_aside(tree, position):
             continue
         words = phrase(tree, position) - kept - title(tree, tree[position].head)
+        if preposition_text(tree, position) == "because" and any(tree[p].tag == "MD" for p in clause.relation):
+            continue  # "must not drink it because ..." holds without its reason, as "did not go because ..." may not.
         owner = tree[position].head
         of_noun = tree[owner].upos != "VERB" and tree.relation(position) != "advcl"
         # "the largest in town", "all staff in Leeds" and "banned cars from the centre" hold only as a whole.

@@ -13,13 +13,14 @@ from esr.text.terms import numbers, words
 
 from . import names, negation
 from .alignment import Comparison, SourceText
-from .modality import lifted, modality
+from .lifting import lifted, questions, speakers
+from .modality import modality
 from .quantities import quantities
 from .wishes import wishes
 
 _RULES = (
     names.names, names.dates, names.pronouns, names.reversals, quantities,
-    negation.lost, negation.added, negation.limiters, modality, lifted,
+    negation.lost, negation.added, negation.limiters, modality, lifted, questions, speakers,
 )  # fmt: skip
 
 # Support starts at 1, and under `THRESHOLD` a claim is unsupported. The costs were set on AggreFact's validation split.
@@ -57,10 +58,9 @@ class Case:
 
     @property
     def only_deletes(self) -> bool:
-        """Whether this is our own prose, made by leaving words out of one source sentence."""
+        """Whether this is our own sentence, made by leaving words out of one source sentence."""
         comparison = self.comparison
-        own = bool(comparison.given) and comparison.source.record.settings.style == "prose"
-        return own and len(comparison.sentences) == 1 and not self.new
+        return bool(comparison.given) and len(comparison.sentences) == 1 and not self.new
 
     @cached_property
     def new(self) -> list[int]:
@@ -103,7 +103,7 @@ class Case:
         return " ".join(map(comparison.source.sentence_text, sorted(sentences)))
 
     def _support(self) -> float:
-        """Each word that the whole source lacks costs, as does each splice. The more is new, the more entailment counts."""
+        """Words that the whole source lacks and splices cost. The more is new, the more entailment counts."""
         comparison = self.comparison
         if self.settled or not comparison.sentences:
             return float(self.settled)

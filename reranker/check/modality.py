@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
 
 from esr.record import Fact, Problem, Qualifier
 from esr.text.attribution import is_contested, must_credit
-from esr.text.lexicon import ARTICLES, CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
+from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
 
 from .alignment import Comparison, Word, read_words
 from .negation import is_against, negators
@@ -24,8 +23,8 @@ _DOUBTS = HEDGES | _BELIEFS | word_set("can risk risks rumor rumors rumour rumou
 _SOURCES = word_set(
     "source sources report reports study survey poll lawsuit suit allegation allegations rumor rumour data"
 )
+_OUTDATED = word_set("originally initially formerly previously wrongly mistakenly falsely")
 _COMMENT_SHARE = 0.6
-_HEARSAY = word_set("rumor rumors rumour rumours speculation claims allegations fears suggestions myth")
 _CREDIT = re.compile(r":|\s[-–—]+\s?\w")
 
 
@@ -54,37 +53,25 @@ def _by_other_verb(comparison: Comparison, fact: Fact) -> Word | None:
     return None
 
 
+def _by_most_words(comparison: Comparison, fact: Fact) -> Word | None:
+    """One of our own sentence's facts is stated if half of what it says is there, whatever became of its verb."""
+    said = comparison.content_of(fact.relation) + comparison.content_of(fact.object)
+    taken = [word for word in said if comparison.says(word)]
+    return taken[0] if taken and fact in comparison.given and 2 * len(taken) >= len(said) else None
+
+
 def modality(comparison: Comparison) -> Iterator[Problem]:
     """A word may belong to several facts. It is safe if one of them, the fullest, is stated as the source has it."""
     seen = set()
     for fact in comparison.facts:
         if not fact.subject.text and "sentence" in fact.extractors:
             continue
-        word = stated_word(comparison, fact) or _by_other_verb(comparison, fact)
+        word = stated_word(comparison, fact) or _by_other_verb(comparison, fact) or _by_most_words(comparison, fact)
         if word and comparison.leans_on(word.start):
             for kind, message in _losses(comparison, fact, comparison.used[word.start]):
                 if kind not in seen:
                     seen.add(kind)
                     yield comparison.problem(kind, message, comparison.used[word.start])
-
-
-def lifted(comparison: Comparison) -> Iterator[Problem]:
-    """A clause taken out from under "if", "whether" or "rumours that", which gives no source fact to compare."""
-    opening = next((i for i in range(min(3, len(comparison.words))) if i in comparison.links), None)
-    if opening is None or not comparison.folded.isdisjoint(CONDITIONS | _DOUBTS | SPEECH | _HEARSAY):
-        return
-    start = comparison.links[opening]
-    before = [word for word in comparison.evidence[max(0, start - 3) : start] if word.folded not in ARTICLES][-2:]
-    folded = [word.folded for word in before]
-    supposed = folded[-1:] in (["if"], ["whether"], ["unless"]) and folded[0] != "even"
-    if not (supposed or (folded[-1:] == ["that"] and folded[0] in _HEARSAY)):
-        return
-    clause = takewhile(
-        lambda word: "," not in comparison.source.text[word.end : word.end + 1], comparison.evidence[start:]
-    )
-    if sum(word.content and comparison.says(word) for word in islice(clause, 12)) >= 2 or opening == 0:
-        frame = " ".join(word.text for word in before) if not supposed else before[-1].text
-        yield comparison.problem("condition", f"The source has this only after “{frame}”.", opening)
 
 
 def _losses(comparison: Comparison, fact: Fact, position: int) -> Iterator[tuple[str, str]]:
@@ -117,6 +104,8 @@ def _losses(comparison: Comparison, fact: Fact, position: int) -> Iterator[tuple
         and not (_is_announced(comparison, position) and stated & _FUTURE)
     ):
         yield "plan", f"The source says “{fact.relation.text}”, not that it has happened."
+    if {word.folded for word in opening} & _OUTDATED and folded.isdisjoint(_OUTDATED):
+        yield "qualifier", f"The source says “{_opening(fact)}”: it no longer holds."
     for qualifier in fact.qualifiers:
         if message := _lost_qualifier(comparison, fact, qualifier, doubted):
             yield qualifier.kind, message
@@ -154,9 +143,9 @@ def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, do
     folded, theirs = comparison.folded, read_words(qualifier.text)
     content = comparison.content_of(qualifier)
     if qualifier.kind == "condition":
-        marked = folded & (CONDITIONS | {w.folded for w in theirs[:2] if not w.content} - {"the", "a", "it"})
         kept = bool(content) and sum(map(comparison.says, content)) >= len(content) / 2
-        if not (marked or kept or (doubted and "would" not in folded)):
+        softened = folded & {"may", "might", "could"} - {word.folded for word in read_words(fact.relation.text)}
+        if not (kept or softened or folded & CONDITIONS):
             return f"The source says this only “{qualifier.text}”."
     elif qualifier.kind in ("attribution", "stance"):
         credited = bool(folded & (SPEECH | _BELIEFS | _SOURCES | {"allegedly", "reportedly", "alleged"})) or bool(

@@ -1,4 +1,4 @@
-"""Words that our own prose left out, and that its grammar or meaning needed.
+"""Words that our own rewrite left out, and that its grammar or meaning needed.
 
 A rewrite that only deletes is sound when it deletes whole optional phrases of the source sentence's tree.
 """
@@ -13,7 +13,8 @@ from esr.tree import Tree
 
 from .alignment import Comparison
 
-_COMPLEMENTS = ("obj", "xcomp", "ccomp", "nsubj")
+_COMPLEMENTS = ("obj", "xcomp", "ccomp", "nsubj", "csubj")
+_IN_HEADLINES = ("ccomp", "csubj", "amod", "advmod")
 _LEADING = ("case", "mark", "cc", "det", "aux", "cop")
 _DEGREES = ("JJS", "RBS", "JJR", "RBR")
 _RANKS = word_set("first second third fourth fifth last only next other another own same few reduced extra")
@@ -28,9 +29,13 @@ def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Proble
     kept = {p for p, t in enumerate(tree.tokens) if not taken.isdisjoint(range(t.start + shift, t.end + shift))}
     kept = _realigned(tree, kept)
     drafted = {p for p, t in enumerate(tree.tokens) if t.start + shift in stated and t.upos != "PUNCT"}
-    for position in sorted(drafted):
+    # A headline has a grammar of its own, and is held only to keeping whole clauses and ranks.
+    headline = comparison.source.record.settings.style == "headline"
+    for position in sorted(
+        p for p in drafted if not headline or tree.relation(p) in ("ccomp", "csubj", "amod", "advmod")
+    ):
         word = tree[position].text
-        if position in kept and _dangles(tree, position, kept, drafted):
+        if position in kept and not headline and _dangles(tree, position, kept, drafted):
             yield comparison.problem("omission", f"“{word}” is left without the words that complete it.")
         elif position not in kept and tree[position].head in kept and _is_needed(tree, position, kept):
             yield comparison.problem("omission", f"“{tree[tree[position].head].text}” needs the omitted “{word}”.")
@@ -78,4 +83,7 @@ def _is_needed(tree: Tree, position: int, kept: set[int]) -> bool:
     if token.deprel == "nmod:poss":
         return not tree.children(head, "det") and tree[head].tag != "NNS"
     completes = any(tree[c].lower == "of" for c in tree.children(position, "case"))
-    return relation == "nmod" and completes and tree[head].upos != "PROPN"
+    # "Repairs to the tunnel are late" is not about repairs in general.
+    identifies = tree.relation(head) == "nsubj" and not tree.children(head, "det", "nmod:poss", "nummod")
+    unspecified = identifies and kept.isdisjoint(tree.subtree(*tree.children(head, "nmod", "compound", "amod")))
+    return relation == "nmod" and (completes or unspecified) and tree[head].upos != "PROPN"

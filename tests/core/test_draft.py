@@ -26,6 +26,7 @@ MAYOR = "Ann Lee, the mayor of Bath, resigned on Monday."
         ("Two cars collided, police said.", ["; collided"], "Two cars collided."),
         ("Ann Lee opened a shop. She hired a baker.", ["hired"], "Ann Lee hired a baker."),
         ("Ann: Are you free?\nLeo: I have a wedding.", ["wedding"], "Leo has a wedding."),
+        ("The firm is un-\nable to pay.", ["pay"], "The firm is unable to pay."),
         ("Carrots cure colds. This is a myth.", ["; cure"], "Carrots cure colds; this is a myth."),
     ],
 )

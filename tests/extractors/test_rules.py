@@ -45,6 +45,8 @@ QUALIFIED = {
     "Acme denied that the pumps leak.": "(the pumps; leak; ) [stance: Acme denied that]",
     '"We will win. The rest are weak," the coach said.': "(We; will win; ) [attribution: the coach said]",
     "Ann: Who pays?\nLeo: I will pay the bill.": "(Leo; will pay; the bill) [speaker: Leo]",
+    "The word is that Bo is leaving.": "(Bo; is leaving; ) [stance: The word is that]",
+    "Staff will end the strike, should the port agree.": "(Staff; will end; the strike) [condition: should the port agree]",
     "The ward will close. That is false.": "(The ward; will close; ) [comment: That is false.]",
     "Here is a common myth. Bats are blind.": "(Bats; are; blind) [comment: Here is a common myth.]",
 }

@@ -50,7 +50,7 @@ def test_a_pinned_fact_appears_with_its_qualifier(pipeline, scored, style):
 
 def test_a_dropped_fact_does_not_come_back(pipeline, scored):
     assert "March" in pipeline().rerank(scored).summary
-    assert "March" not in pipeline().rerank(marked(pipeline().rerank(scored), "drop", "; March)")).summary
+    assert "March" not in pipeline().rerank(marked(pipeline().rerank(scored), "drop", "March)")).summary
 
 
 def test_focus_keep_and_avoid(pipeline, scored):
