@@ -52,10 +52,8 @@ validation=(--validation google_validation.jsonl --validation reuters_validation
 
 train selector span train-selector google.jsonl google_headlines_a.jsonl reuters_a.jsonl cnn_short_a.jsonl \
   cnndm_a.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" --epochs 1 --batch-tokens 1536 --terms "$news"
-[ -f bart-first/README.md ] || esr train-rewriter google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
-  cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 -o bart-first
-train rewriter bart train-rewriter google.jsonl reuters_small.jsonl cnn_short.jsonl cnndm_a.jsonl \
-  --start-from bart-first --epochs 1 --rate 5e-4 --batch-tokens 1200 --terms "$news"
+train rewriter bart train-rewriter google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
+  cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 --terms "$news"
 
 # The paper's stages. Its rewriter learns from summaries alone, each with its own facts.
 train selector pair train-selector google_small.jsonl reuters_small.jsonl cnn_small.jsonl --model pair \
@@ -66,9 +64,9 @@ train rewriter facts-only train-rewriter compressions.jsonl headlines.jsonl --mo
   --batch-tokens 600 --terms "$news"
 
 for name in google reuters cnndm; do
-  esr rerank "${name}_validation.jsonl" --reranker first -o "${name}_pools.jsonl"
+  esr summarize "${name}_validation.jsonl" --reranker first -o "${name}_pools.jsonl"
 done
-head -q -n 200 google_validation.jsonl reuters_validation.jsonl | esr rerank - --preset paper --reranker first -o paper_pools.jsonl
+head -q -n 200 google_validation.jsonl reuters_validation.jsonl | esr summarize - --preset paper --reranker first -o paper_pools.jsonl
 train reranker fast train-reranker google_pools.jsonl reuters_pools.jsonl cnndm_pools.jsonl --terms "$news"
 train reranker summscore train-reranker paper_pools.jsonl --feature rouge1 --feature rouge2 --feature bleu \
   --feature diversity --feature length --terms "$news"

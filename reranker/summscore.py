@@ -14,8 +14,15 @@ from .features import FEATURES, features
 SHIPPED = Path(__file__).parent / "weights"
 
 
+def task_of(record: Record) -> str:
+    """Each has weights of its own: a sentence is best cut hard, and an article's chosen facts are best kept."""
+    if record.settings.style == "headline":
+        return "headline"
+    return "sentence" if len(record.sentences or []) == 1 else "article"
+
+
 class Weights(msgspec.Struct):
-    """One style's weights. The scales are saved with them, so no record's score depends on another record."""
+    """One task's weights. The scales are saved with them, so no record's score depends on another record."""
 
     weights: dict[str, float]
     scales: dict[str, float]
@@ -28,15 +35,15 @@ class Weights(msgspec.Struct):
 class SummScore:
     def __init__(self, folder: Path) -> None:
         try:
-            self._styles = msgspec.convert(read_manifest(folder, "reranker").settings, dict[str, Weights])
+            self._tasks = msgspec.convert(read_manifest(folder, "reranker").settings, dict[str, Weights])
         except msgspec.ValidationError as error:
             raise ModelError(f"{folder} does not hold re-ranker weights: {error}.") from None
-        for fitted in self._styles.values():
+        for fitted in self._tasks.values():
             if missing := [name for name in fitted.weights if name not in FEATURES or not fitted.scales.get(name)]:
                 raise ModelError(f"{folder} weighs {missing[0]!r}, which is no feature or has no scale.")
 
     def score(self, record: Record) -> list[tuple[float, dict[str, float]]]:
-        fitted = self._styles.get(record.settings.style) or next(iter(self._styles.values()))
+        fitted = self._tasks.get(task_of(record)) or self._tasks.get("sentence") or next(iter(self._tasks.values()))
         rows = features(record, fitted.target_words)
         return [(fitted.score(row), {name: row[name] for name in fitted.weights}) for row in rows]
 

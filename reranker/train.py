@@ -17,7 +17,7 @@ from esr.text.rouge import Profile
 from esr.text.terms import count_words
 
 from .features import FEATURES, features
-from .summscore import Weights
+from .summscore import Weights, task_of
 
 _STEPS = np.arange(0, 1, 0.025)
 _ROUNDS = 6
@@ -66,14 +66,14 @@ def _fit(records: list[Record], names: Sequence[str]) -> tuple[Weights, dict[str
 def train(records: Sequence[Record], names: Sequence[str] | None, output: Path) -> dict[str, float]:
     if unknown := set(names or []) - set(FEATURES):
         raise UsageError(f"There is no feature {min(unknown)!r}. Known: {', '.join(FEATURES)}.")
-    pools = sorted((r for r in records if len(r.candidates or []) > 1), key=lambda r: r.settings.style)
+    pools = sorted((r for r in records if len(r.candidates or []) > 1), key=task_of)
     if not pools:
         raise InputError("No record has two candidates to choose between. Make them with esr rewrite.")
     settings, figures = {}, dict[str, float]()
-    for style, members in groupby(pools, lambda record: record.settings.style):
+    for task, members in groupby(pools, task_of):
         fitted, scores = _fit(own := list(members), names or FEATURES)
-        settings[str(style)] = msgspec.to_builtins(fitted)
-        figures[f"{style}: texts"] = len(own)
-        figures |= {f"{style}: mean of ROUGE-1 and 2 on those texts, {pick} candidate": v for pick, v in scores.items()}
+        settings[task] = msgspec.to_builtins(fitted)
+        figures[f"{task}: texts"] = len(own)
+        figures |= {f"{task}: mean of ROUGE-1 and 2 on those texts, {pick} candidate": v for pick, v in scores.items()}
     write_manifest(output, Manifest(stage="reranker", name="fast", settings=settings))
     return figures

@@ -15,7 +15,7 @@ from esr.text.draft import Draft, assemble, drafts, in_mid_sentence
 from esr.text.lexicon import SPEECH
 from esr.text.polish import finish, mend
 from esr.text.steering import Bans
-from esr.text.terms import has_phrase, is_shouted, words
+from esr.text.terms import count_words, has_phrase, is_shouted, words
 
 from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 
@@ -23,6 +23,7 @@ SHIPPED = Path(__file__).parent / "weights"
 BEAMS = 6
 ARTICLE_LENGTH: Length = "full"
 _RESTORED, _RESTORED_COST = 2, 0.3
+SHORTFALL_COST = 2.0
 _INPUT_MULTIPLE = 32
 
 
@@ -74,6 +75,10 @@ def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> l
         for q in f.qualifiers
         if q.kind == "condition" or (q.kind == "attribution" and must_credit(f, q))
     }
+    if _length(record, draft) == "full":  # Beam search favours short beams, and these facts were chosen to be said.
+        size = count_words(draft.text)
+        texts = [(text, score - SHORTFALL_COST * max(0.0, 1 - count_words(text) / size)) for text, score in texts]
+        texts.sort(key=lambda pair: -pair[1])
     for text, score in texts[:_RESTORED]:
         if lost := [q.text for q in frames.values() if _is_lost(q, text)]:
             closed = ", ".join([finish(text, "headline"), *map(in_mid_sentence, lost)])

@@ -41,9 +41,7 @@ class Coherence:
     def _points_back(self, draft: Draft, previous: Draft | None) -> bool:
         """Whether a sentence leans on one that the summary lacks: by a pronoun, or as a reply such as "I can't"."""
         items = words(draft.text)
-        elliptical = any(
-            not f.object.text and set(words(f.relation.text)) <= AUXILIARIES | NEGATIONS for f in draft.facts
-        )
+        elliptical = any(not f.object.text and _HELPERS.issuperset(words(f.relation.text)) for f in draft.facts)
         if not (items and (items[0] in _POINTERS or items[-2:-1] in (["he"], ["she"]) or elliptical)):
             return False
         if previous is None:

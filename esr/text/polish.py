@@ -33,7 +33,7 @@ def finish(sentence: str, style: str) -> str:
 
 
 def mend(sentence: str, source: str) -> str:
-    """Repair what rewriting disturbs: "an survey", "£ 5", "the the". What the source has stays as it is."""
+    """Repair what rewriting disturbs: "an survey", "£ 5", "a 3 1 win". What the source has stays as it is."""
     known = " ".join(source.lower().split())
 
     def repair(pattern: str, mended: Callable[[re.Match[str]], str], text: str) -> str:
@@ -42,6 +42,9 @@ def mend(sentence: str, source: str) -> str:
         )
 
     sentence = re.sub(r"\b(the|an?|of|to|and) \1\b", r"\1", sentence)
+    for compound in re.findall(r"\w+(?:[-–]\w+)+", source):
+        if (parted := re.sub(r"[-–]", " ", compound)) not in source:
+            sentence = re.sub(rf"\b{parted}\b", compound, sentence)
     sentence = repair(r"[$£€¥] \d|\w+ / \w|\w+ '(?= )|\d+ %", lambda m: m[0].replace(" ", ""), sentence)
     return repair(
         r"(?<![\w'’-])(^An?|an?) (\w+)", lambda m: f"{m[1][0]}{'n' * bool(_VOWEL_SOUND.match(m[2]))} {m[2]}", sentence

@@ -28,15 +28,15 @@ def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Proble
     taken = set(comparison.used) | swapped
     kept = {p for p, t in enumerate(tree.tokens) if not taken.isdisjoint(range(t.start + shift, t.end + shift))}
     kept = _realigned(tree, kept)
-    drafted = {p for p, t in enumerate(tree.tokens) if t.start + shift in stated and t.upos != "PUNCT"}
+    drafted = {p for p, t in enumerate(tree.tokens) if t.start + shift in stated and t.text[0].isalnum()}
     # A headline has a grammar of its own, and is held only to keeping whole clauses and ranks.
     headline = comparison.source.record.settings.style == "headline"
-    for position in sorted(
-        p for p in drafted if not headline or tree.relation(p) in ("ccomp", "csubj", "amod", "advmod")
-    ):
+    for position in sorted(p for p in drafted if not headline or tree.relation(p) in _IN_HEADLINES):
         word = tree[position].text
         if position in kept and not headline and _dangles(tree, position, kept, drafted):
             yield comparison.problem("omission", f"“{word}” is left without the words that complete it.")
+        elif position not in kept and not headline and _splits_compound(tree, position, kept):
+            yield comparison.problem("omission", f"“{word}” is cut from a hyphenated word.")
         elif position not in kept and tree[position].head in kept and _is_needed(tree, position, kept):
             yield comparison.problem("omission", f"“{tree[tree[position].head].text}” needs the omitted “{word}”.")
 
@@ -66,6 +66,14 @@ def _dangles(tree: Tree, position: int, kept: set[int], drafted: set[int]) -> bo
     return tree[head].head in kept and (in_clause or tree.relation(position) in ("nummod", "amod", "fixed"))
 
 
+def _splits_compound(tree: Tree, position: int, kept: set[int]) -> bool:
+    def joins(left: int) -> bool:
+        trio = tree.tokens[max(0, left) : left + 3]
+        return len(trio) == 3 and trio[1].text == "-" and trio[2].start - trio[0].end == 1
+
+    return (joins(position) and position + 2 in kept) or (joins(position - 2) and position - 2 in kept)
+
+
 def _is_needed(tree: Tree, position: int, kept: set[int]) -> bool:
     token, relation, head = tree[position], tree.relation(position), tree[position].head
     if not kept.isdisjoint(tree.subtree(position)):
@@ -75,7 +83,11 @@ def _is_needed(tree: Tree, position: int, kept: set[int]) -> bool:
     if relation in ("case", "mark", "fixed") or token.deprel == "compound:prt":
         return token.lower not in _SPARE_LINKS and (tree[head].head in kept or relation == "fixed" or token.tag == "RP")
     if relation in ("amod", "advmod", "compound", "obl") and position < head:
-        ranks = (tree[p].tag in _DEGREES or tree[p].lower in _RANKS for p in tree.subtree(position))
+        ranks = (
+            tree[p].tag in _DEGREES or tree[p].lower in _RANKS
+            for p in tree.subtree(position)
+            if tree[p + 1].text != "-"
+        )
         return any(ranks) and tree[head].upos != "VERB"
     if relation == "conj":  # "power, money and history" without its end is no list.
         members = [m for m in tree.children(head, "conj") if m in kept]
