@@ -21,9 +21,8 @@ from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 
 SHIPPED = Path(__file__).parent / "weights"
 BEAMS = 6
-ARTICLE_LENGTH: Length = "full"
 _RESTORED, _RESTORED_COST = 2, 0.3
-SHORTFALL_COST = 2.0
+_SHORTFALL_COST = 4.0
 _INPUT_MULTIPLE = 32
 
 
@@ -62,7 +61,7 @@ class TrainedRewriter:
 def _length(record: Record, draft: Draft) -> Length:
     if any(fact.pin for fact in draft.facts) or record.settings.keep:
         return "full"
-    return ARTICLE_LENGTH if record.settings.style == "prose" and len(record.sentences or []) > 1 else ""
+    return "full" if record.settings.style == "prose" and len(record.sentences or []) > 1 else ""
 
 
 def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> list[tuple[str, float]]:
@@ -77,7 +76,7 @@ def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> l
     }
     if _length(record, draft) == "full":  # Beam search favours short beams, and these facts were chosen to be said.
         size = count_words(draft.text)
-        texts = [(text, score - SHORTFALL_COST * max(0.0, 1 - count_words(text) / size)) for text, score in texts]
+        texts = [(text, score - _SHORTFALL_COST * max(0.0, 1 - count_words(text) / size)) for text, score in texts]
         texts.sort(key=lambda pair: -pair[1])
     for text, score in texts[:_RESTORED]:
         if lost := [q.text for q in frames.values() if _is_lost(q, text)]:

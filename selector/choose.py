@@ -21,7 +21,7 @@ from .coherence import Coherence
 from .words import WordIndex
 
 # Of the drafts. The rewriter shortens them to about 60.
-ARTICLE_WORDS = 76
+ARTICLE_WORDS = 72
 PRICE = {"prose": 0.45, "headline": 0.35}
 _SHARE_OF_SHORT_TEXT = 0.3
 _SHORT_TEXT_WORDS = 24

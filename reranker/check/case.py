@@ -32,6 +32,7 @@ _LEAST_ENTAILMENT = 0.002
 # Our own rewrite has other beams and a fallback behind it, so it gets no benefit of the doubt.
 _OWN_ENTAILMENT = 0.4
 _NEAR = 4
+_OPENING = 4
 
 
 class Case:
@@ -48,9 +49,17 @@ class Case:
         comparison, own = self.comparison, words(self.comparison.text)
         commented = {f.sentence for f in comparison.facts if any(q.kind == "comment" for q in f.qualifiers)}
         sentences = (comparison.source.sentences[number] for number in {*comparison.sentences} - commented)
-        return any(own == [word.folded for word in sentence] for sentence in sentences) or any(
-            own == words(draft.text) for draft in drafts(comparison.source.record, comparison.given)
-        )
+        return own in self._drafts or any(own == [word.folded for word in sentence] for sentence in sentences)
+
+    @cached_property
+    def _drafts(self) -> list[list[str]]:
+        return [words(draft.text) for draft in drafts(self.comparison.source.record, self.comparison.given)]
+
+    @property
+    def keeps_its_subject(self) -> bool:
+        """A rewrite that opens as its draft does and then only deletes cannot have moved a role. It needs no parse."""
+        opening = words(self.comparison.text)[:_OPENING]
+        return self.only_deletes and any(draft[:_OPENING] == opening for draft in self._drafts)
 
     @property
     def is_open(self) -> bool:

@@ -32,10 +32,11 @@ class FactChecker:
         records = {id(claim.record): claim.record for claim in claims}
         sources = {key: (SourceText(record), Bans(record)) for key, record in records.items()}
         cases = {key: Case(claim, *sources[key[0]]) for key, claim in dict(zip(keys, claims)).items()}
-        if self.find_facts and (open_ := [case for case in cases.values() if case.is_open]):
-            for case, (_, facts) in zip(open_, self.find_facts([case.comparison.text for case in open_])):
+        if finder := self.find_facts:
+            self._find_omissions([case for case in cases.values() if case.is_open and case.only_deletes], finder)
+            recast = [case for case in cases.values() if case.is_open and not case.keeps_its_subject]
+            for case, (_, facts) in zip(recast, finder([case.comparison.text for case in recast])):
                 case.problems += roles(case.comparison, facts)
-            self._find_omissions([case for case in open_ if case.is_open and case.only_deletes], self.find_facts)
         if doubtful := [case for case in cases.values() if case.is_open and (case.new or case.splices)]:
             for case, entailed in zip(doubtful, self._entailment([(c.premise, c.comparison.text) for c in doubtful])):
                 case.entailed = entailed
