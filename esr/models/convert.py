@@ -17,6 +17,8 @@ from esr.models.pretrained import load_pretrained
 
 def convert(architecture: str, base: str, target: str, adapter: str | None = None) -> None:
     model = load_pretrained(Path(base), architecture, dtype=torch.float32)
+    if model.config.model_type == "bart":  # The converter needs this, and only older BART configs state it.
+        model.config.normalize_before = getattr(model.config, "normalize_before", False)
     if adapter is not None:
         model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
     with tempfile.TemporaryDirectory(dir=Path(target).parent) as merged:

@@ -13,13 +13,13 @@ def fetch(name: str) -> Path:
     """The folder of a base model, downloaded unless the hub's cache has it already."""
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download, try_to_load_from_cache
 
     try:
         cached = [try_to_load_from_cache(name, f) for f in ("config.json", "tokenizer.json", "model.safetensors")]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
-        hf_hub_download(name, "config.json")  # First, so that no download is announced that cannot start.
+        get_hf_file_metadata(hf_hub_url(name, "config.json"))  # Fails at once, where a download would retry.
         log.info("Downloading %s from the Hugging Face hub. This happens once.", name)
         folder = Path(snapshot_download(name, allow_patterns=_FILES))
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.

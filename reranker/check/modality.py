@@ -32,6 +32,7 @@ def stated_word(comparison: Comparison, fact: Fact) -> Word | None:
     """The word by which the claim states a source fact, if it does: its main verb, or else its predicate."""
     relation = comparison.content_of(fact.relation)
     verbs = [w for w in relation if w.folded not in HEDGES | _INTENTIONS | DENIALS and not w.folded.endswith("ly")]
+    verbs = verbs or [word for word in relation[-1:] if not word.folded.endswith("ly")]
     subject, object_ = comparison.content_of(fact.subject), comparison.content_of(fact.object)
     rest = [*subject, *object_, *verbs[1:]]
     if verbs and comparison.says(verbs[0]):

@@ -81,8 +81,8 @@ def test_a_stage_that_fails_on_one_record_spares_the_others(pipeline):
 
 
 def test_special_tokens_and_emoji_are_plain_text(pipeline):
-    record = pipeline().summarize("The 🚀 launch of </s> and <mask> raised sales by 5% in May.")
-    assert any("</s> and <mask>" in fact.statement for fact in record.facts)
+    record = pipeline().summarize("The 🚀 launch raised sales by 5% after </s> replaced <mask> in the logo.")
+    assert all(any(mark in fact.statement for fact in record.facts) for mark in ("🚀", "5%", "</s>", "<mask>"))
     assert "raised sales" in record.summary
     assert "<s>" not in record.summary and "\ufffd" not in record.summary
 
