@@ -1,13 +1,16 @@
 """Which drafts would not read well in a summary, given the drafts around them."""
 
 import re
+from itertools import combinations
 
 from esr.record import Fact, Record
 from esr.text.draft import Draft
 from esr.text.lexicon import AUXILIARIES, NEGATIONS, THIRD_PERSON, word_set
-from esr.text.terms import words
+from esr.text.terms import content_stems, words
 
 _POINTERS = THIRD_PERSON | word_set("this these those that such both neither others")
+_VAGUE_SUBJECTS = word_set("it this that they")
+_REPEATED = 0.65
 _HELPERS = AUXILIARIES | NEGATIONS
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
@@ -25,12 +28,13 @@ class Coherence:
         return sum(
             self._is_fragment(draft) + self._points_back(draft, previous) + self._is_unanswered(draft, following)
             for previous, draft, following in zip([None, *sentences], sentences, [*sentences[1:], None])
-        )
+        ) + sum(_repeats(first, second) for first, second in combinations(sentences, 2))
 
     def _is_fragment(self, draft: Draft) -> bool:
         main = draft.facts[0]
         start, end = self._record.sentence_span(draft.sentence)
-        bare = self._is_prose and not (main.subject.text or main.object.text or self._is_question(draft.sentence))
+        verbless = any(not (fact.subject.text or fact.object.text) for fact in draft.facts)
+        bare = self._is_prose and verbless and not self._is_question(draft.sentence)
         conceded = all(
             fact.subject.spans and _CONCESSION.search(self._record.text, start, fact.subject.own_spans[0][0])
             for fact in draft.facts
@@ -42,7 +46,8 @@ class Coherence:
         """Whether a sentence leans on one that the summary lacks: by a pronoun, or as a reply such as "I can't"."""
         items = words(draft.text)
         elliptical = any(not f.object.text and _HELPERS.issuperset(words(f.relation.text)) for f in draft.facts)
-        if not (items and (items[0] in _POINTERS or items[-2:-1] in (["he"], ["she"]) or elliptical)):
+        vague = all(fact.subject.text.lower() in _VAGUE_SUBJECTS for fact in draft.facts)
+        if not (items and (items[0] in _POINTERS or items[-2:-1] in (["he"], ["she"]) or elliptical or vague)):
             return False
         if previous is None:
             return draft.sentence > 0 or items[:1] != words(self._record.text[: self._record.sentence_span(0)[1]])[:1]
@@ -53,6 +58,11 @@ class Coherence:
 
     def _is_unanswered(self, draft: Draft, following: Draft | None) -> bool:
         return draft.text.endswith("?") and (following is None or following.sentence != draft.sentence + 1)
+
+
+def _repeats(first: Draft, second: Draft) -> bool:
+    shorter, longer = sorted((content_stems(first.text), content_stems(second.text)), key=len)
+    return len(shorter) > 3 and len(shorter & longer) >= _REPEATED * len(shorter)
 
 
 def _can_stand_alone(fact: Fact) -> bool:
