@@ -1,6 +1,7 @@
 """A record's evidence and problems, in words."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from esr.record import Candidate, Evidence, Fact, Record
 from esr.text.draft import offsets, runs
@@ -10,12 +11,9 @@ from esr.text.terms import count_words
 def source_words(record: Record, facts: list[Fact]) -> str:
     """The stretches of the text that the facts stand on, with their places."""
     covered = offsets(span for fact in facts for part in fact.parts for span in (*part.spans, *part.own_spans))
-    covered |= {
-        o + 1
-        for o in covered
-        if o + 2 in covered or (o + 3 in covered and record.text[o + 2] == " " and not record.text[o + 1].isalnum())
-    }
-    covered |= {o + 1 for o in covered if o + 2 in covered}
+    for (_, end), (start, _) in pairwise(runs(covered)):
+        if not any(character.isalnum() for character in record.text[end:start]):
+            covered.update(range(end, start))
     return " … ".join(f"“{' '.join(record.text[a:b].split())}” [{a}:{b}]" for a, b in runs(covered))
 
 
@@ -53,9 +51,7 @@ def summary(record: Record) -> str:
         text, *details = _sentence(record, evidence)
         lines += [f"{number:>2}. {text}", *details]
     candidates = record.candidates or []
-    winner = next((c for c in candidates if c.text == record.summary and not c.problems), None) or next(
-        c for c in candidates if c.text == record.summary
-    )
+    winner = min((c for c in candidates if c.text == record.summary), key=lambda c: len(c.problems or []))
     lines += [f"    problem: {problem.message}" for problem in winner.problems or []]
     losers = [candidate for candidate in candidates if candidate is not winner]
     lines += ["", "Other candidates, where they differ"] if losers else []

@@ -102,10 +102,8 @@ class _Links:
 
     def _visit(self, tree: Tree, number: int, position: int, quoted: bool) -> None:
         token = tree[position]
-        the_company = token.lower in _COMPANIES and [tree[p].lower for p in sorted(core(tree, position))] == [
-            "the",
-            token.lower,
-        ]
+        phrase = [tree[p].lower for p in sorted(core(tree, position))] if token.lower in _COMPANIES else []
+        the_company = phrase == ["the", token.lower]
         if token.lower in ("he", "him", "she", "her", "it", "they") or the_company:
             if token.deprel in ("nmod:poss", "expl"):
                 return
@@ -147,7 +145,7 @@ class _Links:
             kind = "person" if person else "thing" if preposition_text(tree, head) in _PLACES else "name"
             gender = gender or (known.gender if known else None)
             if person:
-                words = name | {
+                words = {*range(named, max(name) + 1)} | {
                     c for c in tree.children(named) if c == named - 1 and len(name) == 1 and tree[c].upos == "PROPN"
                 }
             elif named != head:

@@ -9,8 +9,8 @@ from statistics import fmean
 from esr.models.folder import MANIFEST, read_manifest
 from esr.models.runtime import Generator
 from esr.protocols import Runtime
-from esr.record import Candidate, Qualifier, Record
-from esr.text.attribution import must_credit
+from esr.record import Candidate, Fact, Qualifier, Record
+from esr.text.attribution import is_self_evident, must_credit
 from esr.text.draft import Draft, assemble, drafts, in_mid_sentence
 from esr.text.lexicon import SPEECH
 from esr.text.polish import finish, mend
@@ -68,28 +68,25 @@ def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> l
     """The beams as finished sentences. Where the best ones lose a source or condition, they follow with it put back."""
     source, style = record.text[slice(*record.sentence_span(draft.sentence))], record.settings.style
     texts = [(mend(text, source), score) for text, score in beams if text]
-    frames = {
-        q.text: q
-        for f in draft.facts
-        for q in f.qualifiers
-        if q.kind == "condition" or (q.kind == "attribution" and must_credit(f, q))
-    }
     if _length(record, draft) == "full":  # Beam search favours short beams, and these facts were chosen to be said.
         size = count_words(draft.text)
         texts = [(text, score - _SHORTFALL_COST * max(0.0, 1 - count_words(text) / size)) for text, score in texts]
         texts.sort(key=lambda pair: -pair[1])
     for text, score in texts[:_RESTORED]:
-        if lost := [q.text for q in frames.values() if _is_lost(q, text)]:
+        frames = ((fact, qualifier) for fact in draft.facts for qualifier in fact.qualifiers)
+        if lost := dict.fromkeys(q.text for fact, q in frames if _is_lost(fact, q, text, style)):
             closed = ", ".join([finish(text, "headline"), *map(in_mid_sentence, lost)])
             texts.append((closed, score - _RESTORED_COST))
     case = str.upper if is_shouted(draft.text) else str
     return [(case(finish(text, style)), score) for text, score in texts]
 
 
-def _is_lost(qualifier: Qualifier, sentence: str) -> bool:
-    if qualifier.kind == "attribution":
-        return SPEECH.isdisjoint(words(sentence)) and not re.search(r":| -", sentence)
-    return not has_phrase(sentence, " ".join(qualifier.text.split()[:1]))
+def _is_lost(fact: Fact, qualifier: Qualifier, sentence: str, style: str) -> bool:
+    if qualifier.kind == "condition":
+        return not has_phrase(sentence, " ".join(qualifier.text.split()[:1]))
+    if qualifier.kind != "attribution" or (style == "headline" and is_self_evident(sentence, fact, qualifier)):
+        return False
+    return must_credit(fact, qualifier) and SPEECH.isdisjoint(words(sentence)) and not re.search(r":| -", sentence)
 
 
 def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str, float]]]) -> list[Candidate]:

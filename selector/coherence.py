@@ -8,9 +8,10 @@ from esr.text.draft import Draft
 from esr.text.lexicon import AUXILIARIES, NEGATIONS, THIRD_PERSON, word_set
 from esr.text.terms import content_stems, words
 
-_POINTERS = THIRD_PERSON | word_set("this these those that such both neither others")
+_POINTERS = THIRD_PERSON | word_set("this these those that such both neither others which")
 _VAGUE_SUBJECTS = word_set("it this that they")
 _REPEATED = 0.65
+_UNFINISHED = word_set("to of with for from at by as including and but that is are was were the a")
 _HELPERS = AUXILIARIES | NEGATIONS
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
@@ -19,7 +20,7 @@ _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
 class Coherence:
     def __init__(self, record: Record) -> None:
         self._record, facts, count = record, record.facts or [], len(record.sentences or [])
-        # In running prose, a sentence that gave no triple is a caption or a heading.
+        # In running prose, a sentence with no subject is a caption or a heading.
         self._is_prose = 3 * len({fact.sentence for fact in facts if fact.subject.text}) >= 2 * count >= 6
         # A comment is stated with the fact that it is about. Alone, it is about nothing.
         self._comments = {q.spans[0][1] for f in facts for q in f.qualifiers if q.kind == "comment" and q.spans}
@@ -33,14 +34,19 @@ class Coherence:
     def _is_fragment(self, draft: Draft) -> bool:
         main = draft.facts[0]
         start, end = self._record.sentence_span(draft.sentence)
-        verbless = any(not (fact.subject.text or fact.object.text) for fact in draft.facts)
-        bare = self._is_prose and verbless and not self._is_question(draft.sentence)
+        subjectless = any(not fact.subject.text for fact in draft.facts)
+        bare = self._is_prose and subjectless and not self._is_question(draft.sentence)
         conceded = all(
             fact.subject.spans and _CONCESSION.search(self._record.text, start, fact.subject.own_spans[0][0])
             for fact in draft.facts
         )
         unclaimed = any(qualifier.kind == "quotation" for qualifier in main.qualifiers)
-        return bare or conceded or unclaimed or end in self._comments or not any(map(_can_stand_alone, draft.facts))
+        ending = words(draft.text)[-1:]
+        unfinished = not _UNFINISHED.isdisjoint(ending) and (
+            self._is_prose or ending != words(self._record.text[start:end])[-1:]
+        )
+        detached = conceded or unclaimed or end in self._comments
+        return bare or unfinished or detached or not any(map(_can_stand_alone, draft.facts))
 
     def _points_back(self, draft: Draft, previous: Draft | None) -> bool:
         """Whether a sentence leans on one that the summary lacks: by a pronoun, or as a reply such as "I can't"."""

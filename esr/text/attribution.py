@@ -3,7 +3,15 @@
 import re
 
 from esr.record import Fact, Qualifier
-from esr.text.lexicon import FIRST_AND_SECOND_PERSON, HEDGES, NEGATIONS, PLAIN_SPEECH, verb_forms, word_set
+from esr.text.lexicon import (
+    FIRST_AND_SECOND_PERSON,
+    FUNCTION_WORDS,
+    HEDGES,
+    NEGATIONS,
+    PLAIN_SPEECH,
+    verb_forms,
+    word_set,
+)
 from esr.text.terms import content_stems, names, words
 
 _OFFICIAL = word_set(
@@ -19,6 +27,7 @@ _SUPERLATIVE = re.compile(r"(?:saf|bigg|larg|fast|cheap|great|strong|fin|clean|h
 _ON_RECORD = verb_forms("announce confirm") | {"reported", "reports"}
 _SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement its companies firms")
 _SELF = re.compile(r"its?(?: .*)?|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
+_FIRM = re.compile(r"the (?:\S+ ){0,3}(?:lender|\w*maker|giant|retailer|carrier|airline|insurer|miner|chain) said")
 _REPORTS = word_set("report reports")
 _ANONYMOUS = word_set(
     "source sources people person familiar anonymous anonymity unnamed rumor rumors rumour "
@@ -83,3 +92,10 @@ def must_credit(fact: Fact, qualifier: Qualifier) -> bool:
 def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
     """In the source's own words it also stays where only it says who "it" or "the company" is."""
     return must_credit(fact, qualifier) or _SELF.fullmatch(fact.subject.text) is not None
+
+
+def is_self_evident(headline: str, fact: Fact, qualifier: Qualifier) -> bool:
+    """A headline about the speaker needs no "Acme said" or "the lender said" at its end, unless it is contested."""
+    opening = words(headline)[:1]
+    about_speaker = not names(qualifier.text).isdisjoint(opening) or bool(_FIRM.fullmatch(qualifier.text))
+    return about_speaker and not FUNCTION_WORDS.issuperset(opening) and not is_contested(fact, qualifier)

@@ -16,11 +16,16 @@ _PAIRS = [
 _VOWEL_SOUND = re.compile(
     r"(?i:[ai]|o(?!n[ec])|e(?![uw])|u(?!ni|s[eu]|ti|k|r[ao]|[sn]?\b)|ho(?:ur|n[eo])|heir)|[AEFHILMNORSX][A-Z]{0,2}\b|8|1[18]\b"
 )
+# What is left of "Ann Lee, 44, said she would" when the age goes.
+_SUBJECT_COMMA = re.compile(
+    r"^((?:[^\s,]+ ){0,5}[A-Z][\w-]+),(?= (?:is|was|has|had|will|sa(?:id|ys) (?:s?he|it|that))\b[^,]*$)"
+)
 _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 
 def finish(sentence: str, style: str) -> str:
     sentence = unwrap(sentence)
+    sentence = _SUBJECT_COMMA.sub(r"\1", sentence)
     for opener, closer in _PAIRS:
         if len(opener.findall(sentence)) != len(closer.findall(sentence)):
             sentence = " ".join(closer.sub("", opener.sub("", sentence)).split()) or sentence

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from esr.record import Fact, Problem, Qualifier
-from esr.text.attribution import is_contested, must_credit
+from esr.text.attribution import is_contested, is_self_evident, must_credit
 from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, SPEECH, verb_forms, word_set
 
 from .alignment import Comparison, Word, read_words
@@ -23,6 +23,7 @@ _DOUBTS = HEDGES | _BELIEFS | word_set("can risk risks rumor rumors rumour rumou
 _SOURCES = word_set(
     "source sources report reports study survey poll lawsuit suit allegation allegations rumor rumour data"
 )
+_CREDITS = SPEECH | _BELIEFS | _SOURCES | {"allegedly", "reportedly", "alleged"}
 _OUTDATED = word_set("originally initially formerly previously wrongly mistakenly falsely")
 _COMMENT_SHARE = 0.6
 _CREDIT = re.compile(r":|\s[-–—]+\s?\w")
@@ -62,7 +63,7 @@ def _by_most_words(comparison: Comparison, fact: Fact) -> Word | None:
 
 
 def modality(comparison: Comparison) -> Iterator[Problem]:
-    """A word may belong to several facts. It is safe if one of them, the fullest, is stated as the source has it."""
+    """Each kind of loss once, over the source facts that the claim states."""
     seen = set()
     for fact in comparison.facts:
         if not fact.subject.text and "sentence" in fact.extractors:
@@ -136,43 +137,42 @@ def _is_noun(comparison: Comparison, position: int) -> bool:
 
 
 def _is_announced(comparison: Comparison, position: int) -> bool:
-    """ "will be" has no verb to put in the past; "is" for it is how notices are written."""
+    """ "is closing" for "will close" is still to come."""
     return comparison.words[position].folded.endswith("ing")
 
 
 def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, doubted: bool) -> str | None:
-    folded, theirs = comparison.folded, read_words(qualifier.text)
-    content = comparison.content_of(qualifier)
-    if qualifier.kind == "condition":
-        kept = bool(content) and sum(map(comparison.says, content)) >= len(content) / 2
-        softened = folded & {"may", "might", "could"} - {word.folded for word in read_words(fact.relation.text)}
-        if not (kept or softened or folded & CONDITIONS):
-            return f"The source says this only “{qualifier.text}”."
-    elif qualifier.kind in ("attribution", "stance"):
-        credited = bool(folded & (SPEECH | _BELIEFS | _SOURCES | {"allegedly", "reportedly", "alleged"})) or bool(
-            _CREDIT.search(comparison.text)
-        )
-        if qualifier.kind == "attribution":
-            needed = must_credit if comparison.given else is_contested
-            if not credited and needed(fact, qualifier):
-                return (
-                    f"The source gives this only as what “{qualifier.text}”."
-                    if theirs[0].folded != "according"
-                    else f"The source gives this only “{qualifier.text}”."
-                )
-        elif any(map(is_against, theirs)):
-            if not any(map(is_against, comparison.words)):
+    folded, theirs, content = comparison.folded, read_words(qualifier.text), comparison.content_of(qualifier)
+    kept = sum(map(comparison.says, content))
+    credited = not folded.isdisjoint(_CREDITS) or bool(_CREDIT.search(comparison.text))
+    match qualifier.kind:
+        case "condition":
+            softened = folded & {"may", "might", "could"} - {word.folded for word in read_words(fact.relation.text)}
+            if not ((content and kept >= len(content) / 2) or softened or folded & CONDITIONS):
+                return f"The source says this only “{qualifier.text}”."
+        case "attribution":
+            headline = bool(comparison.given) and comparison.source.record.settings.style == "headline"
+            credited = credited or (headline and is_self_evident(comparison.text, fact, qualifier))
+            if not credited and (must_credit if comparison.given else is_contested)(fact, qualifier):
+                return f"The source only reports this: “{qualifier.text}”."
+        case "stance":
+            if _lost_stance(comparison, theirs, content, credited or doubted):
                 return f"The source does not assert this: “{qualifier.text} …”."
-        elif any(w.folded in _DOUBTS | _INTENTIONS | SPEECH for w in theirs):
-            own = {same for word in comparison.words for same in synonyms(word.lemma)}
-            if not (credited or doubted or own & {word.lemma for word in content[-1:]}):
-                return f"The source does not assert this: “{qualifier.text} …”."
-    elif qualifier.kind == "comment":
-        marks = {word.folded for word in theirs if is_against(word) or word.folded in CONDITIONS}
-        if sum(map(comparison.says, content)) < _COMMENT_SHARE * len(content) or not marks <= folded:
-            return f"The source qualifies this: “{qualifier.text}”"
-    elif qualifier.kind == "restriction" and content and not any(map(comparison.says, content)):
-        openings = {word.folded for word in (*read_words(fact.subject.text)[:1], *theirs[:1])}
-        if openings & {"only", "except"} and "some" not in folded:
-            return f"The source limits this: “{qualifier.text}”."
+        case "comment":
+            marks = {word.folded for word in theirs if is_against(word) or word.folded in CONDITIONS}
+            if kept < _COMMENT_SHARE * len(content) or not marks <= folded:
+                return f"The source qualifies this: “{qualifier.text}”"
+        case "restriction":
+            openings = {word.folded for word in (*read_words(fact.subject.text)[:1], *theirs[:1])}
+            if content and not kept and openings & {"only", "except"} and "some" not in folded:
+                return f"The source limits this: “{qualifier.text}”."
     return None
+
+
+def _lost_stance(comparison: Comparison, stance: list[Word], content: list[Word], distanced: bool) -> bool:
+    """A denial needs a negation in the claim; a belief or wish, its own verb or any other distance."""
+    if any(map(is_against, stance)):
+        return not any(map(is_against, comparison.words))
+    own = {same for word in comparison.words for same in synonyms(word.lemma)}
+    unsure = any(word.folded in _DOUBTS | _INTENTIONS | SPEECH for word in stance)
+    return unsure and not distanced and own.isdisjoint(word.lemma for word in content[-1:])

@@ -4,7 +4,7 @@ A rewrite that only deletes is sound when it deletes whole optional phrases of t
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from esr.record import Problem
 from esr.text.draft import offsets
@@ -15,6 +15,7 @@ from .alignment import Comparison
 
 _COMPLEMENTS = ("obj", "xcomp", "ccomp", "nsubj", "csubj")
 _IN_HEADLINES = ("ccomp", "csubj", "amod", "advmod")
+_REACH = 12
 _LEADING = ("case", "mark", "cc", "det", "aux", "cop")
 _DEGREES = ("JJS", "RBS", "JJR", "RBR")
 _RANKS = word_set("first second third fourth fifth last only next other another own same few reduced extra")
@@ -27,7 +28,7 @@ def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Proble
     stated, swapped = offsets(s for p in parts for s in p.own_spans), offsets(p.mention for p in parts if p.mention)
     taken = set(comparison.used) | swapped
     kept = {p for p, t in enumerate(tree.tokens) if not taken.isdisjoint(range(t.start + shift, t.end + shift))}
-    kept = _realigned(tree, kept)
+    kept = _realigned(tree, kept | {*_lone_words(comparison, tree, shift)})
     drafted = {p for p, t in enumerate(tree.tokens) if t.start + shift in stated and t.text[0].isalnum()}
     # A headline has a grammar of its own, and is held only to keeping whole clauses and ranks.
     headline = comparison.source.record.settings.style == "headline"
@@ -39,6 +40,16 @@ def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Proble
             yield comparison.problem("omission", f"“{word}” is cut from a hyphenated word.")
         elif position not in kept and tree[position].head in kept and _is_needed(tree, position, kept):
             yield comparison.problem("omission", f"“{tree[tree[position].head].text}” needs the omitted “{word}”.")
+
+
+def _lone_words(comparison: Comparison, tree: Tree, shift: int) -> Iterator[int]:
+    """The "a" of "a boy" for "a young boy": the alignment links a function word only as part of a run."""
+    places = {token.start + shift: position for position, token in enumerate(tree.tokens)}
+    for i, word in enumerate(comparison.words):
+        if i not in comparison.links and (following := comparison.linked(i + 1)) and following.start in places:
+            earlier = range(places[following.start] - 1, max(-1, places[following.start] - _REACH), -1)
+            same = {"a", "an"} if word.folded in ("a", "an") else {word.folded}
+            yield from islice((p for p in earlier if tree[p].lower in same), 1)
 
 
 def _realigned(tree: Tree, kept: set[int]) -> set[int]:
@@ -59,10 +70,14 @@ def _dangles(tree: Tree, position: int, kept: set[int], drafted: set[int]) -> bo
     head = tree[position].head
     if head in kept or head not in drafted:
         return False
+    if tree.relation(position) in ("cop", "aux"):
+        return kept.isdisjoint(tree.children(head, "compound", "flat", "appos", "conj"))
     if tree.relation(position) in _LEADING:
         return not any(p in kept and tree[p].upos in ("NOUN", "PROPN", "NUM", "VERB") for p in tree.subtree(head))
     # The subject or object of a clause whose verb is gone, or the "20" of "20 percent".
-    in_clause = tree[head].upos == "VERB" and tree.relation(position) in _COMPLEMENTS
+    in_clause = (
+        bool(tree[head].upos == "VERB" or tree.children(head, "cop")) and tree.relation(position) in _COMPLEMENTS
+    )
     return tree[head].head in kept and (in_clause or tree.relation(position) in ("nummod", "amod", "fixed"))
 
 
@@ -80,13 +95,18 @@ def _is_needed(tree: Tree, position: int, kept: set[int]) -> bool:
         return False
     if relation in _COMPLEMENTS:
         return token.upos != "PRON" or relation == "obj" or tree[head].deprel == "acl:relcl"
+    if relation in ("aux", "cop"):
+        return any(subject in kept for subject in tree.children(head, "nsubj"))
+    if relation == "det":  # Only where nothing else leads the noun: "the fact" of "the very fact" may be another "the".
+        before = max((p for p in kept if p < position), default=None)
+        return tree[head].tag == "NN" and (before is None or tree[before].upos != "DET")
     if relation in ("case", "mark", "fixed") or token.deprel == "compound:prt":
         return token.lower not in _SPARE_LINKS and (tree[head].head in kept or relation == "fixed" or token.tag == "RP")
     if relation in ("amod", "advmod", "compound", "obl") and position < head:
         ranks = (
             tree[p].tag in _DEGREES or tree[p].lower in _RANKS
             for p in tree.subtree(position)
-            if tree[p + 1].text != "-"
+            if not any(after.text == "-" for after in tree.tokens[p + 1 : p + 2])
         )
         return any(ranks) and tree[head].upos != "VERB"
     if relation == "conj":  # "power, money and history" without its end is no list.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from esr.record import Problem
@@ -12,12 +13,12 @@ from .alignment import Comparison, Word, read_words
 from .paraphrase import lemma, synonyms
 
 _UNIT_NAMES = {
-    "dollars": r"\$|dollars?|usd", "euros": r"€|euros?|eur", "pounds": r"£|pounds?|gbp|lbs?", "yen": r"¥|yen|yuan",
+    "dollars": r"\$|dollars?|usd", "euros": r"€|euros?|eur", "pounds": r"£|pounds?|gbp|lbs?", "yen": r"¥|yen",
     "percent": r"%|per ?cent|pct", "percentage points": r"percentage points?|basis points?", "cents": "cents?",
     "miles": "miles?|mph", "kilometres": "km|kilomet(?:re|er)s?", "metres": "met(?:re|er)s?", "feet": "feet|foot|ft",
     "kilograms": "kg|kilo(?:gram)?s?", "milligrams": "mg|milligrams?", "grams": "g|grams?", "tonnes": "tonnes?|tons?",
     "litres": "lit(?:re|er)s?", "millilitres": "ml", "gallons": "gallons?", "seconds": "seconds",
-    "minutes": "minutes?|mins?",
+    "minutes": "minutes?|mins?", "yuan": "yuan",
     "hours": "hours?|hrs?", "days": "days?", "weeks": "weeks?", "months": "months?", "years": "years?|yrs?",
 }  # fmt: skip
 _UNIT_AFTER = [(name, re.compile(rf"[\s-]*(?:{form})(?![a-z])", re.IGNORECASE)) for name, form in _UNIT_NAMES.items()]
@@ -33,7 +34,8 @@ _BOUND_BEFORE = [
 _RANGE = re.compile(r"\s*(?:%|percent)?\s*(?:to|and|-|–)\s*[$€£¥]?\s?")
 _IDIOMS = word_set("one first second")
 _ROUNDINGS = {"at least": (1, 1.25), "nearly": (0.9, 1), "about": (0.92, 1.08)}
-_REACH = 6
+_MEASURES = {*map(lemma, word_set("percent pct cent million billion dollar euro pound year old"))}
+_REACH = 3
 
 
 class _Quantity(NamedTuple):
@@ -128,36 +130,27 @@ def _other_end(comparison: Comparison, theirs: _Quantity) -> Number | None:
     return None
 
 
+def _neighbours(quantity: _Quantity) -> list[Word]:
+    """The nearest content word on each side of a number, the one after it first."""
+    sides = (takewhile(lambda w: not any(numbers(w.text)), side[:_REACH]) for side in (quantity.after, quantity.before))
+    nearest = (next((word for word in side if word.content and word.lemma not in _MEASURES), None) for side in sides)
+    return [word for word in nearest if word]
+
+
 def _misplaced(comparison: Comparison, ours: _Quantity, theirs: _Quantity) -> Word | None:
     """A word next to the claim's number that the source has next to a different one, and not this."""
-
-    def neighbours(quantity: _Quantity, reach: int) -> list[Word]:
-        found = []
-        for side in (quantity.after, quantity.before):
-            for word in side[:reach]:
-                if any(numbers(word.text)) and reach < _REACH:
-                    break
-                if word.content and word.lemma not in _MEASURES and not word.text[0].isdigit():
-                    found.append(word)
-                    if reach < _REACH:
-                        break
-        return found
-
     source = comparison.source
     spans = [source.record.sentence_span(number) for number in comparison.sentences]
-    rivals = [
-        _read(source.text, n)
-        for n in source.numbers
-        if n.value != ours.number.value and any(a <= n.span[0] < b for a, b in spans)
-    ]
+    others = (n for n in source.numbers if n.value != ours.number.value and any(a <= n.span[0] < b for a, b in spans))
+    rivals = [_read(source.text, number) for number in others]
     rivals = [rival for rival in rivals if rival.unit == theirs.unit and rival.text.lower() not in _IDIOMS]
-    close = {word.lemma for word in neighbours(theirs, 3)}
-    if close & {same for word in neighbours(ours, 3)[:1] for same in synonyms(word.lemma)} and not ours.unit:
+    close, own = {word.lemma for word in _neighbours(theirs)}, _neighbours(ours)
+    if own and not ours.unit and close & synonyms(own[0].lemma):
         return None
-    for word in neighbours(ours, 3):
+    for word in own:
         same = synonyms(word.lemma)
-        taken = same.isdisjoint(close) and any(w.lemma in same for rival in rivals for w in neighbours(rival, 3))
-        if taken and (ours.unit or same.isdisjoint(w.lemma for w in theirs.after[:3])):
+        taken = same.isdisjoint(close) and any(w.lemma in same for rival in rivals for w in _neighbours(rival))
+        if taken and (ours.unit or same.isdisjoint(w.lemma for w in theirs.after[:_REACH])):
             return None if _is_step(theirs, rivals) else word
     return None
 
@@ -165,8 +158,3 @@ def _misplaced(comparison: Comparison, ours: _Quantity, theirs: _Quantity) -> Wo
 def _is_step(theirs: _Quantity, rivals: list[_Quantity]) -> bool:
     """ "Profit rose to 5 from 4": both numbers belong to one thing."""
     return theirs.step is not None and any(rival.step for rival in rivals)
-
-
-_MEASURES = {
-    lemma(word) for word in ["percent", "pct", "cent", "million", "billion", "dollar", "euro", "pound", "year", "old"]
-}

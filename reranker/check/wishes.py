@@ -1,4 +1,4 @@
-"""The user's pins, drops and phrases, which bind a rewrite as they bound the choice."""
+"""What binds our own rewrites: the choice of facts, and the user's pins, drops and phrases."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from esr.text.terms import has_phrase, stem
 from .alignment import Comparison
 
 _PINNED_SHARE = 0.9
+_SPARE_WORDS = 2
 
 
 def wishes(comparison: Comparison, bans: Bans) -> Iterator[Problem]:
@@ -28,6 +29,10 @@ def wishes(comparison: Comparison, bans: Bans) -> Iterator[Problem]:
             wanted
         ):
             yield comparison.problem("pinned", f"It leaves out part of the pinned fact {fact.id}.")
+    if settings.style == "prose" and len(comparison.source.sentences) > 1 and comparison.given:
+        stated = {w.lemma for fact in comparison.given for part in fact.parts for w in comparison.content_of(part)}
+        if sum(word.content and word.lemma not in stated for word in comparison.words) > _SPARE_WORDS:
+            yield comparison.problem("unchosen", "It says more than the facts chosen for it.")
     banned = {offset for span in bans.spans for offset in range(*span)} if bans.dropped else set()
     for i, word in enumerate(comparison.words):
         source = comparison.linked(i)
