@@ -5,13 +5,12 @@ from itertools import combinations
 
 from esr.record import Fact, Record
 from esr.text.draft import Draft
-from esr.text.lexicon import AUXILIARIES, NEGATIONS, THIRD_PERSON, word_set
+from esr.text.lexicon import AUXILIARIES, NEGATIONS, OPEN_ENDINGS, THIRD_PERSON, word_set
 from esr.text.terms import content_stems, words
 
 _POINTERS = THIRD_PERSON | word_set("this these those that such both neither others which")
 _VAGUE_SUBJECTS = word_set("it this that they")
 _REPEATED = 0.65
-_UNFINISHED = word_set("to of with for from at by as including and but that is are was were the a")
 _HELPERS = AUXILIARIES | NEGATIONS
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
@@ -42,7 +41,7 @@ class Coherence:
         )
         unclaimed = any(qualifier.kind == "quotation" for qualifier in main.qualifiers)
         ending = words(draft.text)[-1:]
-        unfinished = not _UNFINISHED.isdisjoint(ending) and (
+        unfinished = not OPEN_ENDINGS.isdisjoint(ending) and (
             self._is_prose or ending != words(self._record.text[start:end])[-1:]
         )
         detached = conceded or unclaimed or end in self._comments

@@ -67,5 +67,7 @@ FUNCTION_WORDS = (
     "also so then there here what why how while because although though if unless some any each both such "
     "very just too up down out own himself herself itself themselves however meanwhile now still already s"
 )
+# A sentence that ends in one of these has nearly always lost its end.
+OPEN_ENDINGS = word_set("to of with for from at by as including according and but that is are was were the a")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = word_set("january february march april may june july august september october november december")

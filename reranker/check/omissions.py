@@ -3,12 +3,13 @@
 A rewrite that only deletes is sound when it deletes whole optional phrases of the source sentence's tree.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from esr.record import Problem
 from esr.text.draft import offsets
-from esr.text.lexicon import word_set
+from esr.text.lexicon import OPEN_ENDINGS, word_set
 from esr.tree import Tree
 
 from .alignment import Comparison
@@ -20,6 +21,14 @@ _LEADING = ("case", "mark", "cc", "det", "aux", "cop")
 _DEGREES = ("JJS", "RBS", "JJR", "RBR")
 _RANKS = word_set("first second third fourth fifth last only next other another own same few reduced extra")
 _SPARE_LINKS = word_set("that on , -")
+
+
+def unfinished(comparison: Comparison) -> Iterator[Problem]:
+    """Our own sentence stops at a word such as "is" or "to", where its source goes on."""
+    if comparison.given and comparison.words and (last := comparison.words[-1]).folded in OPEN_ENDINGS:
+        source = comparison.source.sentence_text(comparison.sentences[0])
+        if last.text.islower() and not re.search(rf"\b{last.text}\s*[^\w\s]", source):
+            yield comparison.problem("omission", f"The sentence breaks off after “{last.text}”.")
 
 
 def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Problem]:
