@@ -20,6 +20,9 @@ def is_distributive(tree: Tree, clause: Clause, head: int) -> bool:
     members = conjuncts(tree, head)
     if len(members) < 2 or clause.negative or coordinators(tree, head) != {"and"}:
         return False
+    words = tree.subtree(head)
+    if any(a in range(min(words), max(words)) for a in clause.arguments if a != head and a not in words):
+        return False  # A phrase between the members belongs to one of them, whatever the parser says.
     rest = clause.predicate | phrase(tree, *(a for a in clause.arguments if a != head))
     if preposition_text(tree, head) in _JOINT_PREPOSITIONS or tree[clause.verbs[-1]].lower in _JOINT_VERBS:
         return False

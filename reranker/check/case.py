@@ -125,7 +125,7 @@ class Case:
 
     def verdict(self) -> Verdict:
         comparison, support = self.comparison, self._support()
-        problems = list({(problem.kind, problem.message): problem for problem in self.problems}.values())
+        problems = list({(problem.kind, problem.span): problem for problem in self.problems[::-1]}.values())[::-1]
         support *= _PER_PROBLEM ** len(problems)
         doubted = bool(comparison.given) and self.entailed is not None and self.entailed < _OWN_ENTAILMENT
         if not problems and (support < THRESHOLD or doubted):
