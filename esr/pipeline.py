@@ -49,7 +49,7 @@ class Pipeline:
         reranker: Spec | Reranker | None = None,
         device: Device = "auto",
         threads: int = 0,
-        batch_size: int = 256,
+        batch_size: int = 1024,
     ) -> None:
         given: dict[str, Any] = {"style": style, "words": words, "preset": preset, "check": check, "focus": focus}
         for name, phrases in (("keep", keep), ("avoid", avoid)):

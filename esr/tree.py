@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -31,6 +32,8 @@ class Tree:
     """The tokens of one sentence."""
 
     tokens: list[Token]
+    # What extractors have worked out about the tree and may share, by a name of their choice.
+    notes: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def _children(self) -> list[list[int]]:

@@ -28,7 +28,7 @@ Explain = Annotated[
 ]
 
 # The options that go straight to `Pipeline`. A stage also takes the models of the stages it may have to run.
-_RUNNING = {"device": (o.DeviceOption, "auto"), "threads": (o.Threads, 0), "batch_size": (o.BatchSize, 256)}
+_RUNNING = {"device": (o.DeviceOption, "auto"), "threads": (o.Threads, 0), "batch_size": (o.BatchSize, 1024)}
 _PARSING = {"parser": (o.Parser, None), "extractors": (o.Extractors, None), "refiners": (o.Refiners, None), **_RUNNING}
 _EXTRACT = {
     "style": (o.StyleOption, None),

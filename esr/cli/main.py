@@ -1,5 +1,6 @@
 """The `esr` program: its commands, and how errors become exit statuses."""
 
+import gc
 import logging
 import os
 import sys
@@ -33,6 +34,7 @@ def main() -> None:
     handler.setFormatter(_Formatter())
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.DEBUG if "--debug" in sys.argv else logging.WARNING if "--quiet" in sys.argv else logging.INFO)
+    gc.set_threshold(50_000)  # Records hold many small objects and no cycles; frequent collections find nothing.
     try:
         app(arguments, prog_name="esr")
     except BrokenPipeError:

@@ -63,8 +63,11 @@ class Clause:
 
 def find_clauses(tree: Tree) -> list[Clause]:
     """The clauses that the sentence asserts, given their frames."""
-    finder = _Finder(tree)
-    return [clause for root in tree.roots for clause in finder.walk(Clause("main", [root]))]
+    if "clauses" not in tree.notes:
+        finder = _Finder(tree)
+        tree.notes["clauses"] = [clause for root in tree.roots for clause in finder.walk(Clause("main", [root]))]
+    clauses: list[Clause] = tree.notes["clauses"]
+    return clauses
 
 
 def is_finite(tree: Tree, head: int) -> bool:
