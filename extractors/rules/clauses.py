@@ -82,6 +82,12 @@ def form_of_be(tree: Tree, noun: int) -> str:
     return "are" if plural else "is"
 
 
+def _is_supposed(tree: Tree, head: int) -> bool:
+    """Whether a clause opens with "until", "unless" or "even where", wherever the parser has hung it."""
+    opening = [tree[c].lower for c in sorted(tree.subtree(*tree.children(head, "mark", "advmod"))) if c < head]
+    return not {"until", "unless"}.isdisjoint(opening) or opening[:2] in (["even", "where"], ["even", "when"])
+
+
 class _Finder:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -105,7 +111,7 @@ class _Finder:
         clause.frames = [*inherited, *(frame for frame in frames.values() if frame not in inherited)]
         self._add_arguments(clause, {*frames, *followers})
         opens = min(clause.relation) == 0 or tree[head].tag == "VB"  # An imperative, or "Went home early."
-        if clause.subject or (opens and clause.kind in ("main", "coordinate")):
+        if not _is_supposed(tree, head) and (clause.subject or (opens and clause.kind in ("main", "coordinate"))):
             yield clause
         for verb in clause.verbs:
             for child in tree.children(verb):
@@ -258,9 +264,17 @@ class _Finder:
         tree = self.tree
         if tree.relation(adverbial) != "advcl" or not is_clause(tree, adverbial):
             return False
+        if _is_supposed(tree, adverbial):
+            return False
         if is_finite(tree, adverbial):
             return preposition_text(tree, adverbial) in _ASSERTING
-        return tree[adverbial].tag in ("VBG", "VBN") and preposition_text(tree, adverbial) in ("", "after", "while")
+        # A bare "running" says nothing of the subject, and a closing "held in May" is as often said of another noun.
+        own = tree[adverbial].tag == "VBG" or (tree[adverbial].tag == "VBN" and adverbial < tree[adverbial].head)
+        return (
+            own
+            and any(tree[c].upos != "PUNCT" for c in tree.children(adverbial))
+            and preposition_text(tree, adverbial) in ("", "after", "while")
+        )
 
     def _coordinated(self, first: Clause, head: int) -> Clause:
         tree = self.tree
