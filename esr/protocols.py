@@ -4,6 +4,7 @@ Models get many records at once so that they can batch, and must give each the r
 To fail one record, raise `RecordError`: the pipeline then runs the others without it.
 """
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
@@ -14,10 +15,13 @@ from esr.tree import Document
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
+# These models are too small to gain from more.
+_MOST_THREADS = 8
+
 
 @dataclass(frozen=True)
 class Runtime:
-    """Where models run. With `threads` at 0 the inference library chooses."""
+    """Where models run. With `threads` at 0 they get the cores that the process may use."""
 
     device: Device = "auto"
     threads: int = 0
@@ -27,6 +31,14 @@ class Runtime:
             raise UsageError(f"The device is auto, cpu or cuda, not {self.device!r}.")
         if self.threads < 0:
             raise UsageError(f"The number of threads cannot be {self.threads}.")
+
+    @property
+    def cpu_threads(self) -> int:
+        """joblib counts a container's CPU quota, which the inference library would overrun."""
+        from joblib import cpu_count
+
+        given = self.threads or int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or 0)
+        return given or min(_MOST_THREADS, int(cpu_count()))
 
 
 class Parser(Protocol):

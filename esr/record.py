@@ -13,6 +13,7 @@ FORMAT = 1
 Span: TypeAlias = tuple[int, int]
 Style: TypeAlias = Literal["prose", "headline"]
 Preset: TypeAlias = Literal["default", "paper"]
+Quality: TypeAlias = Literal["default", "best"]
 CheckMode: TypeAlias = Literal["reject", "flag", "off"]
 
 
@@ -22,6 +23,7 @@ class Settings(Struct, omit_defaults=True, forbid_unknown_fields=True):
     style: Style
     words: Annotated[int, msgspec.Meta(ge=1)] | None
     preset: Preset = "default"
+    quality: Quality = "default"
     check: CheckMode = "reject"
     focus: str | None = None
     keep: list[str] = []
@@ -155,6 +157,9 @@ class Record(Struct, kw_only=True, omit_defaults=True):
 
     def sentence_span(self, number: int) -> Span:
         return (self.sentences or [])[number]
+
+    def sentence_text(self, number: int) -> str:
+        return self.text[slice(*self.sentence_span(number))]
 
     def explained(self) -> Iterator[tuple[str, list[Fact]]]:
         """Each sentence of the summary with the facts behind it."""

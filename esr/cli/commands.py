@@ -1,7 +1,6 @@
 """`summarize`, the four stages, and `check`."""
 
 import csv
-import inspect
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, TextIO
@@ -11,6 +10,7 @@ from typer import Exit, Option, Typer
 from esr import explain
 from esr.cli import options as o
 from esr.cli import output as out
+from esr.cli.settings import EXTRACT, PARSING, RERANK, REWRITE, SELECT, command
 from esr.errors import InputError, UsageError
 from esr.files import read_text
 from esr.pipeline import Pipeline, Stage
@@ -26,41 +26,6 @@ TextFormat = Annotated[
 Explain = Annotated[
     bool, Option("--explain", help="Print each sentence's facts and source words, and why other candidates lost.")
 ]
-
-# The options that go straight to `Pipeline`. A stage also takes the models of the stages it may have to run.
-_RUNNING = {"device": (o.DeviceOption, "auto"), "threads": (o.Threads, 0), "batch_size": (o.BatchSize, 1024)}
-_PARSING = {"parser": (o.Parser, None), "extractors": (o.Extractors, None), "refiners": (o.Refiners, None), **_RUNNING}
-_EXTRACT = {
-    "style": (o.StyleOption, None),
-    "words": (o.Words, None),
-    "focus": (o.Focus, None),
-    "keep": (o.Keep, None),
-    "avoid": (o.Avoid, None),
-    "check": (o.Check, None),
-    "preset": (o.PresetOption, None),
-    **_PARSING,
-}
-_SELECT = {**_EXTRACT, "selector": (o.Selector, None)}
-_REWRITE = {**_SELECT, "rewriter": (o.Rewriter, None)}
-_RERANK = {**_REWRITE, "reranker": (o.Reranker, None)}
-
-
-def _command(
-    settings: dict[str, Any], name: str | None = None, help: str | None = None
-) -> Callable[[Callable[..., None]], None]:
-    """Register a command whose `**settings` are the given options."""
-
-    def register(function: Callable[..., None]) -> None:
-        own = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
-        shared = [
-            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-            for key, (annotation, default) in settings.items()
-        ]
-        function.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        function.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
-        app.command(name, help=help)(function)
-
-    return register
 
 
 class _Run:
@@ -112,7 +77,7 @@ class _Run:
             print(file=file)  # Line n stays the result of record n.
 
 
-@_command(_RERANK)
+@command(app, RERANK)
 def summarize(
     files: o.Files,
     output: o.Output = None,
@@ -137,7 +102,7 @@ def summarize(
     run.finish()
 
 
-@_command(_EXTRACT)
+@command(app, EXTRACT)
 def extract(
     files: o.Files,
     output: o.Output = None,
@@ -169,8 +134,8 @@ def extract(
 
 
 def _stage_command(stage: Stage, settings: dict[str, Any], help: str) -> None:
-    @_command(settings, stage, help)
-    def command(
+    @command(app, settings, stage, help)
+    def run_stage(
         files: o.Files,
         output: o.Output = None,
         text_field: o.TextField = "text",
@@ -184,12 +149,12 @@ def _stage_command(stage: Stage, settings: dict[str, Any], help: str) -> None:
         run.finish()
 
 
-_stage_command("select", _SELECT, "Score the facts, and choose those for the summary.")
-_stage_command("rewrite", _REWRITE, "Write candidate summaries of the chosen facts.")
-_stage_command("rerank", _RERANK, "Check the candidates against the source, and pick the best.")
+_stage_command("select", SELECT, "Score the facts, and choose those for the summary.")
+_stage_command("rewrite", REWRITE, "Write candidate summaries of the chosen facts.")
+_stage_command("rerank", RERANK, "Check the candidates against the source, and pick the best.")
 
 
-@_command(_PARSING)
+@command(app, PARSING)
 def check(
     files: o.Files,
     output: o.Output = None,

@@ -7,7 +7,7 @@ import sys
 
 from typer import Typer
 
-from esr.cli import commands, training
+from esr.cli import commands, evaluate, reranking, serve, training
 from esr.cli.output import printable
 from esr.errors import EsrError
 from esr.progress import log
@@ -18,8 +18,8 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.add_typer(commands.app)
-app.add_typer(training.app)
+for module in (commands, evaluate, serve, training, reranking):
+    app.add_typer(module.app)
 
 
 class _Formatter(logging.Formatter):

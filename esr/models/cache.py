@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from esr.errors import ModelError
 from esr.models import hub
-from esr.models.folder import ADAPTER
+from esr.models.folder import ADAPTER, WHOLE_MODEL
 from esr.progress import log
 
 _SIZES = "sizes.txt"
@@ -24,6 +24,8 @@ def cache_folder() -> Path:
 
 def converted(base: str, adapter: Path | None, architecture: str) -> Path:
     """The CTranslate2 folder of `base` merged with `adapter`, made on first use."""
+    if adapter is not None and (adapter / WHOLE_MODEL).exists():  # Trained in full, it needs no base.
+        base, adapter = str(adapter), None
     digest = hashlib.sha256(f"{base}\n{architecture}\n".encode())
     if Path(base).is_dir():
         stamps = [(f.name, f.stat().st_mtime_ns) for f in sorted(Path(base).resolve().glob("*.safetensors"))]

@@ -11,6 +11,7 @@ FORMAT = 1
 MANIFEST = "esr.json"
 ADAPTER = "adapter_model.safetensors"
 ADAPTER_CONFIG = "adapter_config.json"
+WHOLE_MODEL = "model.safetensors"
 HEAD = "head.safetensors"
 
 

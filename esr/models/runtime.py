@@ -42,7 +42,7 @@ def engine_settings(runtime: Runtime) -> dict[str, Any]:
     return {
         "device": "cuda" if on_gpu else "cpu",
         "compute_type": "float16" if on_gpu else "int8",
-        "intra_threads": runtime.threads,
+        "intra_threads": runtime.cpu_threads,
     }
 
 

@@ -1,0 +1,1 @@
+"""Long runs: resuming them, and spreading them over Ray."""

@@ -1,0 +1,5 @@
+"""`esr evaluate`."""
+
+from typer import Typer
+
+app = Typer()

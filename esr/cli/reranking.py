@@ -1,0 +1,5 @@
+"""`train-reranker` and `self-train`."""
+
+from typer import Typer
+
+app = Typer()

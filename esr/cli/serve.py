@@ -1,0 +1,5 @@
+"""`esr serve`."""
+
+from typer import Typer
+
+app = Typer()

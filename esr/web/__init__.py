@@ -1,0 +1,1 @@
+"""The evidence view, and the server behind the page."""
