@@ -29,10 +29,6 @@ def invented(text, summary):
     return [word for word in marked if word.lower() not in known]
 
 
-def unsupported(judge, texts, summaries):
-    return 100 - 100 * fmean(v for text, summary in zip(texts, summaries) for v in judge.verdicts(text, summary))
-
-
 def summaries(options, judge, kept):
     for name in ("cnndm", "xsum"):
         rows = read_rows(options.shared / f"data/pool_bart_{name}/{options.split}.jsonl.gz", options.articles)
@@ -47,7 +43,7 @@ def summaries(options, judge, kept):
         for system, made in (("esr", [r.summary for r in records]), ("bart-large-cnn", beams)):
             own = (100 * fmean(r.fallback for r in records), share) if system == "esr" else ("", "")
             names = sum(bool(invented(text, summary)) for text, summary in zip(texts, made))
-            yield name, system, rouge(made, references)[0], unsupported(judge, texts, made), names, *own
+            yield name, system, rouge(made, references)[0], judge.unsupported_share(texts, made), names, *own
         yield name, "esr --check off", rouge([r.summary for r in unchecked], references)[0], "", "", "", ""
 
 

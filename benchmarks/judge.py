@@ -1,7 +1,8 @@
-"""The independent judge of the scorers' folder, with its verdicts kept on disk between runs."""
+"""The independent judge of the scorers' folder, in batches, with its verdicts kept on disk between runs."""
 
 import hashlib
 from functools import cached_property
+from statistics import fmean
 
 from common import script
 
@@ -9,10 +10,11 @@ from esr.models.cache import cache_folder
 
 
 class Judge:
-    """The scorer's model, premises and rule. With `half`, the model runs in bfloat16, which is faster on some CPUs."""
+    """The scorer's model, premises and rule. With `half`, the model runs in bfloat16, which is often faster."""
 
     def __init__(self, shared, half):
         self.module, self._half = script(shared / "scorers/judge.py"), half
+        self._device = "cuda" if self.module.torch.cuda.is_available() else "cpu"
         self._path = cache_folder() / f"judge-{'bfloat16' if half else 'float32'}.txt"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._path.touch()
@@ -21,21 +23,35 @@ class Judge:
     @cached_property
     def _model(self):
         judge = self.module
-        model = judge.AutoModelForSequenceClassification.from_pretrained(judge.MODEL).eval()
-        return judge.AutoTokenizer.from_pretrained(judge.MODEL), model.bfloat16() if self._half else model
+        dtype = judge.torch.bfloat16 if self._half else judge.torch.float32
+        model = judge.AutoModelForSequenceClassification.from_pretrained(judge.MODEL, dtype=dtype)
+        return judge.AutoTokenizer.from_pretrained(judge.MODEL), model.eval().to(self._device)
 
-    def verdicts(self, text, summary):
-        """Whether the text entails each sentence of the summary."""
-        source = self.module.sentences(text)
-        return (self._entails(self.module.premise(source, claim), claim) for claim in self.module.sentences(summary))
+    def verdicts(self, texts, summaries):
+        """For each summary, whether its text entails each of its sentences."""
+        pairs, keys = {}, []
+        for text, summary in zip(texts, summaries, strict=True):
+            source = self.module.sentences(text)
+            own = [(self.module.premise(source, claim), claim) for claim in self.module.sentences(summary or "")]
+            keys.append([hashlib.sha256("\n".join(pair).encode()).hexdigest()[:24] for pair in own])
+            pairs |= dict(zip(keys[-1], own))
+        new = sorted(pairs.keys() - self._known.keys(), key=lambda key: (len("".join(pairs[key])), key))
+        size = 64 if self._device == "cuda" else 8
+        for start in range(0, len(new), size):
+            self._judge({key: pairs[key] for key in new[start : start + size]})
+        return [[self._known[key] == "1" for key in own] for own in keys]
 
-    def _entails(self, premise, claim):
-        key = hashlib.sha256(f"{premise}\n{claim}".encode()).hexdigest()[:24]
-        if key not in self._known:
-            tokenizer, model = self._model
-            with self.module.torch.inference_mode():
-                logits = model(**tokenizer(premise, claim, truncation="only_first", return_tensors="pt")).logits[0]
-            self._known[key] = str(int(logits.argmax() == model.config.label2id["entailment"]))
-            with self._path.open("a") as file:
-                print(key, self._known[key], file=file)
-        return self._known[key] == "1"
+    def unsupported_share(self, texts, summaries):
+        """The percentage of all the summaries' sentences that their texts do not entail."""
+        return 100 - 100 * fmean(verdict for own in self.verdicts(texts, summaries) for verdict in own)
+
+    def _judge(self, pairs):
+        tokenizer, model = self._model
+        premises, claims = map(list, zip(*pairs.values()))
+        inputs = tokenizer(premises, claims, truncation="only_first", padding=True, return_tensors="pt")
+        with self.module.torch.inference_mode():
+            entailed = model(**inputs.to(self._device)).logits.argmax(1) == model.config.label2id["entailment"]
+        found = {key: str(int(verdict)) for key, verdict in zip(pairs, entailed.tolist())}
+        self._known |= found
+        with self._path.open("a") as file:
+            file.write("".join(f"{key} {verdict}\n" for key, verdict in found.items()))
