@@ -1,11 +1,11 @@
-"""Stemmed ROUGE-N from n-gram counts, quick enough for labels and features."""
+"""Stemmed ROUGE with exactly the values of rouge-score, quick enough for labels and features."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from esr.text.terms import stem
+from esr.text.porter import stem
 
 Counts: TypeAlias = Counter[tuple[str, ...]]
 
@@ -23,7 +23,7 @@ class Overlap(NamedTuple):
 
 
 def tokens(text: str) -> list[str]:
-    return [stem(token) for token in _TOKEN.findall(text.lower())]
+    return list(map(stem, _TOKEN.findall(text.lower())))
 
 
 def ngrams(items: Sequence[str], size: int) -> Counts:
@@ -39,11 +39,45 @@ def overlap(candidate: Counts, reference: Counts) -> Overlap:
     return Overlap(shared / max(1, candidate.total()), shared / max(1, reference.total()))
 
 
+class _Subsequences:
+    """Longest common subsequences with one row of tokens, a column of the table at a time in an integer's bits."""
+
+    def __init__(self, row: Sequence[str]) -> None:
+        self._all, self._places = (1 << len(row)) - 1, dict[str, int]()
+        for position, token in enumerate(row):
+            self._places[token] = self._places.get(token, 0) | 1 << position
+
+    def _columns(self, other: Sequence[str]) -> list[tuple[int, int]]:
+        """For each token, where the row has it, and clear bits where the subsequence grows (Hyyrö 2004)."""
+        column, columns = self._all, []
+        for token in other:
+            if equal := self._places.get(token, 0):
+                met = column & equal
+                column = (column + met | column - met) & self._all
+            columns.append((equal, column))
+        return columns
+
+    def length(self, other: Sequence[str]) -> int:
+        return (self._all ^ self._columns(other)[-1][1]).bit_count() if other else 0
+
+    def positions(self, other: Sequence[str]) -> Iterator[int]:
+        """The row's positions in the one longest subsequence that ROUGE traces back."""
+        remaining = self._all
+        for equal, column in reversed(self._columns(other)):
+            if not (stop := ((equal | ~column) & remaining).bit_length()):
+                return
+            if equal >> stop - 1 & 1:
+                stop -= 1
+                yield stop
+            remaining = (1 << stop) - 1
+
+
 class Profile:
-    """A text's unigrams and bigrams, counted once for many comparisons."""
+    """A text's tokens, unigrams and bigrams, counted once for many comparisons."""
 
     def __init__(self, text: str) -> None:
-        self.tokens = tokens(text)
+        self.lines = [tokens(line) for line in text.split("\n")]
+        self.tokens = [token for line in self.lines for token in line]
         self.unigrams, self.bigrams = ngrams(self.tokens, 1), ngrams(self.tokens, 2)
 
     def rouge1(self, reference: "Profile") -> Overlap:
@@ -52,5 +86,19 @@ class Profile:
     def rouge2(self, reference: "Profile") -> Overlap:
         return overlap(self.bigrams, reference.bigrams)
 
+    def rouge_l(self, reference: "Profile") -> Overlap:
+        return self._shares(_Subsequences(reference.tokens).length(self.tokens), reference)
+
+    def rouge_lsum(self, reference: "Profile") -> Overlap:
+        """ROUGE-L at the level of the summary, with each line as a sentence."""
+        hits: Counts = Counter()
+        for line in reference.lines:
+            common = _Subsequences(line)
+            hits.update((line[p],) for p in {p for own in self.lines for p in common.positions(own)})
+        return self._shares(matches(hits, self.unigrams), reference)
+
     def mean_f1(self, reference: "Profile") -> float:
         return (self.rouge1(reference).f1 + self.rouge2(reference).f1) / 2
+
+    def _shares(self, shared: int, reference: "Profile") -> Overlap:
+        return Overlap(shared / max(1, len(self.tokens)), shared / max(1, len(reference.tokens)))
