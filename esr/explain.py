@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from esr.record import Candidate, Evidence, Fact, Record
 from esr.text.draft import offsets, runs
-from esr.text.terms import count_words
+from esr.text.terms import count_words, unwrap
 
 
 def source_words(record: Record, facts: list[Fact]) -> str:
@@ -24,6 +24,8 @@ def _sentence(record: Record, evidence: Evidence) -> Iterator[str]:
     yield from (f"    fact {fact.id}: {fact}" for fact in facts)
     if facts:
         yield f"    source: {source_words(record, facts)}"
+    if evidence.documents:
+        yield f"    stated in: {', '.join(evidence.documents)}"
     if evidence.fallback:
         yield f"    in the source's own words: {evidence.fallback}"
 
@@ -76,4 +78,13 @@ def verdict(record: Record) -> str:
         lines += [f"    {problem.kind}: {problem.message}" for problem in problems]
         if facts := record.facts_behind(evidence):
             lines.append(f"    {'nearest' if problems else 'source'}: {source_words(record, facts)}")
+    return "\n".join(lines)
+
+
+def conflicts(record: Record) -> str:
+    """The figures on which the documents of a combined record disagree, each in its sentence. Empty if none."""
+    lines = []
+    for conflict in record.conflicts or []:
+        lines.append(f"The sources disagree: {' or '.join(dict.fromkeys(figure.text for figure in conflict.figures))}")
+        lines += [f"    {f.document}: {unwrap(record.sentence_text(f.sentence))}" for f in conflict.figures]
     return "\n".join(lines)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from esr.combine import texts_of, unite
 from esr.protocols import Extractor, Parser, Refiner
-from esr.record import Fact, Part, Qualifier, Span
+from esr.record import Fact, Part, Qualifier, Record, Span
 from esr.text.segment import bodies, quotations, speakers
 from esr.tree import Document
 
@@ -39,6 +40,16 @@ class Extraction:
     def __call__(self, texts: Sequence[str]) -> list[tuple[list[Span], list[Fact]]]:
         documents = {document.text: document for document in self.parser.parse(list(dict.fromkeys(texts)))}
         return [(list(documents[text].sentences), self.facts(documents[text])) for text in texts]
+
+    def fill(self, records: Sequence[Record]) -> None:
+        """Give each record its sentences and facts. Each document of a combined record is read on its own."""
+        found = iter(self([text for record in records for text in texts_of(record)]))
+        for record in records:
+            if record.documents:
+                unite(record, [next(found) for _ in record.documents])
+            else:
+                record.sentences, record.facts = next(found)
+            record.validate()
 
     def facts(self, document: Document) -> list[Fact]:
         facts = [fact for extractor in self.extractors for fact in extractor.extract(document)]

@@ -1,6 +1,7 @@
 """The record that flows through every stage. docs/record.md describes its JSON form."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
@@ -58,7 +59,10 @@ class Qualifier(Part, kw_only=True, omit_defaults=True):
 
 
 class Fact(Struct, kw_only=True, omit_defaults=True):
-    """One statement of the text. `sentence` is a position in the record's `sentences`."""
+    """One statement of the text. `sentence` is a position in the record's `sentences`.
+
+    `echoes` are the sentences of other documents that state it too.
+    """
 
     id: int
     sentence: int
@@ -68,6 +72,7 @@ class Fact(Struct, kw_only=True, omit_defaults=True):
     qualifiers: list[Qualifier] = field(default_factory=lambda: [])  # noqa: PIE807 (a lambda is never omitted)
     extractors: list[str] = field(default_factory=lambda: [])  # noqa: PIE807
     confidence: float
+    echoes: list[int] = []
     score: float | None = None
     selected: bool | None = None
     pin: bool = False
@@ -97,12 +102,13 @@ class Fact(Struct, kw_only=True, omit_defaults=True):
         return f"({'; '.join(part.text for part in self.triple)}){qualifiers}"
 
 
-class Evidence(Struct):
+class Evidence(Struct, omit_defaults=True):
     """The facts behind the sentence at `span` of a summary, and why it is in the source's words if it is."""
 
     span: Span
     facts: list[int]
     fallback: str | None
+    documents: list[str] = []
 
 
 class Problem(Struct):
@@ -125,6 +131,35 @@ class Candidate(Struct, omit_defaults=True):
     repaired: bool = False
 
 
+class Length(Struct):
+    """What a selector trained for a domain asks of the chooser: so many words, each worth at least `price`."""
+
+    words: int
+    price: float
+
+
+class Source(Struct):
+    """One of the documents that a combined record's text is made of."""
+
+    name: str
+    span: Span
+
+
+class Figure(Struct):
+    """A figure at `span` of the text, in its sentence and document."""
+
+    text: str
+    span: Span
+    sentence: int
+    document: str
+
+
+class Conflict(Struct):
+    """Figures that differ, though their documents give them for the same thing."""
+
+    figures: list[Figure]
+
+
 class Record(Struct, kw_only=True, omit_defaults=True):
     """A text and what the stages have made of it so far. A field is None until its stage has run."""
 
@@ -132,8 +167,11 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     id: str | int
     text: str
     settings: Settings
+    documents: list[Source] | None = None
     sentences: list[Span] | None = None
     facts: list[Fact] | None = None
+    conflicts: list[Conflict] | None = None
+    length: Length | None = None
     candidates: list[Candidate] | None = None
     summary: str | None = None
     evidence: list[Evidence] | None = None
@@ -161,6 +199,17 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     def sentence_text(self, number: int) -> str:
         return self.text[slice(*self.sentence_span(number))]
 
+    def document_of(self, sentence: int) -> int:
+        """The position in `documents` of the one that holds a sentence; 0 in a record of one text."""
+        return max(0, bisect_right(self.documents or [], self.sentence_span(sentence)[0], key=lambda d: d.span[0]) - 1)
+
+    def documents_stating(self, facts: Iterable[Fact]) -> list[str]:
+        """The names of the documents that state all of the facts. None has a name in a record of one text."""
+        holders = [{self.document_of(number) for number in (fact.sentence, *fact.echoes)} for fact in facts]
+        if not (self.documents and holders):
+            return []
+        return [self.documents[n].name for n in sorted(set.intersection(*holders) or set().union(*holders))]
+
     def explained(self) -> Iterator[tuple[str, list[Fact]]]:
         """Each sentence of the summary with the facts behind it."""
         for evidence in self.evidence or []:
@@ -170,6 +219,8 @@ class Record(Struct, kw_only=True, omit_defaults=True):
         """Make `candidate` the summary."""
         self.summary, self.evidence = candidate.text, candidate.evidence
         self.fallback = any(evidence.fallback for evidence in candidate.evidence or [])
+        for evidence in (self.evidence or []) if self.documents else []:
+            evidence.documents = self.documents_stating(self.facts_behind(evidence))
 
     def offer(self, summary: str) -> None:
         """Take a summary from elsewhere, to be checked."""
@@ -178,10 +229,11 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     def validate(self) -> None:
         """Refuse references that point nowhere, as an edit or a plug-in can leave them."""
         sentences = self.sentences or []
-        spans = list(sentences)
+        spans = [*sentences, *(document.span for document in self.documents or [])]
         for fact in self.facts or []:
-            if not 0 <= fact.sentence < len(sentences):
-                raise RecordError(f"Fact {fact.id} names sentence {fact.sentence}, which the record lacks.")
+            for number in (fact.sentence, *fact.echoes):
+                if not 0 <= number < len(sentences):
+                    raise RecordError(f"Fact {fact.id} names sentence {number}, which the record lacks.")
             if fact.pin and fact.drop:
                 raise RecordError(f"Fact {fact.id} is both pinned and dropped.")
             spans += [span for part in fact.parts for span in (*part.spans, *part.own_spans)]

@@ -9,23 +9,27 @@ import sentencex
 
 from esr.record import Span
 from esr.text.lexicon import word_set
+from esr.text.lines import BULLET, GREETING, SPEAKER, blocks, trim
 from esr.text.terms import BROKEN_WORD
 
-BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·●]|\(?\d{1,2}[.)]\s|#{1,6}\s)\s*")
-SPEAKER = re.compile(r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S)")
 # "(CNN) -- " or "LONDON, England (Reuters) - ", which open a news story without being part of it.
 DATELINE = re.compile(
     r"(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z][\w.]*\s?){1,3}\)\s*(?:--|[-–—])\s*|\([A-Z]{2,5}\)\s*(?=[A-Z\"“])"
+    r"|[A-Z]{4,}(?: [A-Z]{2,}){0,2}(?:, [A-Z][\w. ]{1,20}){0,2} ?(?:--|[–—]|- )\s*(?=[A-Z\"“])"
 )
 
-_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_SHORTEST_WRAPPED_LINE = 50
 # Hidden from the splitter, which would keep a quotation of many sentences in one piece.
 _QUOTES = re.compile(r"[\"“”‘`]|(?<!\w)['’]|['’](?!\w)")
 _CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
 _CARRIES_ON = re.compile(
     r"(?:[ap]\.m\.\s+(?:[A-Z]{2,4}\b|\(|[A-Z][a-z]+day\b|Eastern|Pacific|Central|[a-z])"
     r"|[?!][\"”’')]+\s+[a-z]|\.\.\.\s+[a-z]|\b(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|[A-Z]\.[A-Z])\.\s*[a-z(,'’])"
+)
+# A caption that ends in a quotation mark or bracket has no full stop, and scraped text may lack the space after one.
+_UNMARKED_END = re.compile(
+    r"(?<=[a-z][a-z])(?:(?<!s)['’]|[\"”)])(?=\s+(?:The|A|An|He|She|It|They|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
+    r"|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]+,? [a-z])"
+    r"|(?:Media playback is \w+ \w+ \w+ \w*\s?device|Scroll down for video)(?=\s+[A-Z\d\"“])"
 )
 _QUOTATION = re.compile(
     r"(?:“|``|(?<![\w.,!?])\"(?=\S))[^\"“”]{1,1500}?(?:[\"”]|''|(?=\n\s*[\"“]))"
@@ -54,16 +58,12 @@ _TOKEN = "|".join(
 def split_sentences(text: str) -> list[Span]:
     """The spans of the sentences. A bullet, heading or speaker's turn always starts a new one."""
     spans: list[Span] = []
-    for start, end in _blocks(text):
+    for start, end in blocks(text):
         block = text[start:end]
         marker = BULLET.match(block)
-        masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
         cuts = [0]
-        for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:
-            cut = boundary["start_index"] + len(boundary["text"].rstrip())
-            goes_on = any(m.start() < cut < m.end() for m in _CARRIES_ON.finditer(block, max(0, cut - 6), cut + 12))
-            cut += len(closers.group()) if (closers := _CLOSERS.match(block, cut)) else 0
-            if not goes_on and cut > (marker.end() if marker else 0) and _has_word(block[cuts[-1] : cut]):
+        for cut in sorted(_boundaries(block)):
+            if cut > (marker.end() if marker else 0) and _has_word(block[cuts[-1] : cut]):
                 cuts.append(cut)
         if len(cuts) > 1 and not _has_word(block[cuts[-1] :]):
             cuts.pop()
@@ -71,46 +71,19 @@ def split_sentences(text: str) -> list[Span]:
     return spans
 
 
+def _boundaries(block: str) -> Iterator[int]:
+    masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
+    for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:
+        cut = boundary["start_index"] + len(boundary["text"].rstrip())
+        if not any(m.start() < cut < m.end() for m in _CARRIES_ON.finditer(block, max(0, cut - 6), cut + 12)):
+            yield closers.end() if (closers := _CLOSERS.match(block, cut)) else cut
+    yield from (match.end() for match in _UNMARKED_END.finditer(block))
+    if (greeting := GREETING.match(block)) and not SPEAKER.match(block):
+        yield greeting.end()
+
+
 def _has_word(text: str) -> bool:
     return any(character.isalnum() for character in text)
-
-
-def trim(text: str, start: int, end: int) -> Span:
-    """The span without the white space at its ends."""
-    piece = text[start:end]
-    return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
-
-
-def _blocks(text: str) -> Iterator[Span]:
-    """Runs of lines that only hard wrapping has broken."""
-    block: Span | None = None
-    previous = ""
-    for match in _LINE.finditer(text):
-        if not (line := match.group().strip()):
-            continue
-        start, end = trim(text, *match.span())
-        if block and _wraps(previous, text[block[1] : start], line):
-            block = block[0], end
-        else:
-            if block:
-                yield block
-            block = start, end
-        previous = line
-    if block:
-        yield block
-
-
-def _wraps(line: str, gap: str, following: str) -> bool:
-    if len(f".{gap}.".splitlines()) > 2 or line.startswith("#") or line.endswith(":"):
-        return False
-    if BULLET.match(following) or SPEAKER.match(following):
-        return False
-    if following[0].islower() or line.endswith(","):
-        return True
-    last = line.rpartition(" ")[2]
-    return len(line) + len(following.partition(" ")[0]) >= _SHORTEST_WRAPPED_LINE and not (
-        line.istitle() or (line.isupper() and not following.isupper()) or last.endswith(("?", "!"))
-    )
 
 
 @cache
@@ -149,7 +122,7 @@ def bodies(text: str, sentences: list[Span]) -> list[Span]:
     """Each sentence's own words, after any bullet, dateline or speaker's label."""
     spans = []
     for (start, end), speaker in zip(sentences, speakers(text, sentences)):
-        if speaker and speaker[0] == start:
+        if speaker and speaker[0] >= start:
             skipped = speaker[1] + 1
         else:
             lead = BULLET.match(text, start, end) or DATELINE.match(text, start, end)

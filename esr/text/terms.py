@@ -20,6 +20,8 @@ WORD = re.compile(
     r"\d+(?:[.,]\d+)*|(?:[^\W\d_]\.){2,}|[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|[^\W\d_]+",
     re.IGNORECASE,
 )
+# What a chat's export leaves of an attachment.
+CHAT_TAG = re.compile(r"<(?:file_\w+|photo|video|gif|link|emoticon\w*|Media omitted)>")
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
