@@ -71,9 +71,6 @@ class SourceText:
     def bigrams(self) -> list[set[tuple[str, str]]]:
         return [set(pairwise(word.lemma for word in sentence)) for sentence in self.sentences]
 
-    def sentence_text(self, number: int) -> str:
-        return self.text[slice(*self.record.sentence_span(number))]
-
     def words_in(self, spans: Iterable[Span]) -> list[Word]:
         def at(offset: int) -> int:
             return bisect_left(self.words, offset, key=lambda word: word.start)
@@ -165,6 +162,18 @@ class Comparison:
     def content_of(self, part: Part) -> list[Word]:
         """The content words of a part of a source fact."""
         return [word for word in self.source.words_in(part.spans) if word.content]
+
+    def holders(self) -> list[int]:
+        """The ids of few source facts that between them hold the words that the claim took."""
+        if self.given:
+            return [fact.id for fact in self.given]
+        holds = {fact.id: {word.start for part in fact.parts for word in self.content_of(part)} for fact in self.facts}
+        missing, chosen = set(self.used), []
+        while useful := [id for id, held in holds.items() if held & missing]:
+            best = max(useful, key=lambda id: len(holds[id] & missing) - len(holds[id] - self.used.keys()) / 5)
+            chosen.append(best)
+            missing -= holds[best]
+        return sorted(chosen)
 
     def says(self, word: Word) -> bool:
         """Whether the claim took this very word from the source."""

@@ -110,7 +110,7 @@ class Case:
         comparison, sentences = self.comparison, set(self.comparison.sentences)
         if not comparison.given or any(part.mention for fact in comparison.given for part in fact.parts):
             sentences.add(max(0, comparison.sentences[0] - 1))
-        return " ".join(map(comparison.source.sentence_text, sorted(sentences)))
+        return " ".join(map(comparison.source.record.sentence_text, sorted(sentences)))
 
     def _support(self) -> float:
         """Words that the whole source lacks and splices cost. The more is new, the more entailment counts."""
@@ -132,17 +132,6 @@ class Case:
             new = ", ".join(f"“{comparison.words[i].text}”" for i in self.new[:6])
             cause = f"it has no words for {new}" if new else "it has these words only in separate statements"
             problems = [comparison.problem("unsupported", f"The source does not say this: {cause}.")]
-        return Verdict(round(support, 4), self._facts(), problems)
-
-    def _facts(self) -> list[int]:
-        """Few source facts that between them hold the words that the claim took."""
-        comparison = self.comparison
-        if comparison.given:
-            return [fact.id for fact in comparison.given]
-        holds = {f.id: {w.start for part in f.parts for w in comparison.content_of(part)} for f in comparison.facts}
-        missing, chosen = set(comparison.used), []
-        while useful := [id for id, held in holds.items() if held & missing]:
-            best = max(useful, key=lambda id: len(holds[id] & missing) - len(holds[id] - comparison.used.keys()) / 5)
-            chosen.append(best)
-            missing -= holds[best]
-        return sorted(chosen) or [*holds][: self.settled]
+        return Verdict(
+            round(support, 4), comparison.holders() or [f.id for f in comparison.facts][: self.settled], problems
+        )

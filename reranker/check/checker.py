@@ -7,7 +7,7 @@ from esr.models.cache import converted
 from esr.protocols import Claim, FactFinder, Runtime, Verdict
 from esr.text.steering import Bans
 
-from .alignment import SourceText
+from .alignment import Comparison, SourceText
 from .case import Case
 from .entailment import MODEL, Entailment
 from .omissions import omissions
@@ -43,9 +43,14 @@ class FactChecker:
         verdicts = {key: case.verdict() for key, case in cases.items()}
         return [verdicts[key] for key in keys]
 
+    def align(self, claims: Sequence[Claim]) -> list[Verdict]:
+        """Only the facts behind each claim, for a summary that is not to be checked."""
+        sources = {key: SourceText(record) for key, record in {id(c.record): c.record for c in claims}.items()}
+        return [Verdict(1.0, Comparison(claim, sources[id(claim.record)]).holders(), []) for claim in claims]
+
     @staticmethod
     def _find_omissions(cases: list[Case], finder: FactFinder) -> None:
-        sentences = [case.comparison.source.sentence_text(case.comparison.sentences[0]) for case in cases]
+        sentences = [case.comparison.source.record.sentence_text(case.comparison.sentences[0]) for case in cases]
         documents = {document.text: document for document in finder.parser.parse(list(dict.fromkeys(sentences)))}
         for case, sentence in zip(cases, sentences):
             shift, _ = case.comparison.source.record.sentence_span(case.comparison.sentences[0])

@@ -60,7 +60,7 @@ def _verdict_on(comparison: Comparison, opener: Word) -> str | None:
 
 
 def questions(comparison: Comparison) -> Iterator[Problem]:
-    asked = [comparison.source.sentence_text(n).rstrip("\"'”’").endswith("?") for n in comparison.sentences]
+    asked = [comparison.source.record.sentence_text(n).rstrip("\"'”’").endswith("?") for n in comparison.sentences]
     if asked and all(asked) and "?" not in comparison.text and comparison.folded.isdisjoint(_UNSURE):
         yield comparison.problem("hedge", "The source only asks this.")
 

@@ -26,7 +26,7 @@ _SPARE_LINKS = word_set("that on , -")
 def unfinished(comparison: Comparison) -> Iterator[Problem]:
     """Our own sentence stops at a word such as "is" or "to", where its source goes on."""
     if comparison.given and comparison.words and (last := comparison.words[-1]).folded in OPEN_ENDINGS:
-        source = comparison.source.sentence_text(comparison.sentences[0])
+        source = comparison.source.record.sentence_text(comparison.sentences[0])
         if last.text.islower() and not re.search(rf"\b{last.text}\s*[^\w\s]", source):
             yield comparison.problem("omission", f"The sentence breaks off after “{last.text}”.")
 

@@ -91,7 +91,7 @@ def _is_fair_rounding(comparison: Comparison, ours: _Quantity) -> bool:
     """ "more than 500,000" for 572,206. Our own rewrites must have the source's very numbers."""
     about = bool(ours.before) and ours.before[0].folded in ("about", "around", "roughly", "approximately")
     low, high = _ROUNDINGS.get("about" if about else ours.bound or "", (1, 0))
-    stated = (n for number in comparison.sentences for n in numbers(comparison.source.sentence_text(number)))
+    stated = (n for number in comparison.sentences for n in numbers(comparison.source.record.sentence_text(number)))
     return not comparison.given and any(low * ours.number.value <= n.value <= high * ours.number.value for n in stated)
 
 
