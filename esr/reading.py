@@ -1,61 +1,63 @@
-"""From text files, JSON Lines and Python values to records."""
+"""From files, folders and Python values to records."""
 
-import codecs
+import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from esr.errors import EsrError, InputError, RecordError
-from esr.files import MAX_BYTES, MAX_CHARACTERS, decode, display_name, open_bytes
+from esr.errors import InputError, RecordError, UsageError
+from esr.files import MAX_CHARACTERS, TOO_LONG, display_name
+from esr.formats import BY_SUFFIX, Format, Row, suffix_of
+from esr.formats.columns import DEFAULT, matching, sampled, text_column
+from esr.formats.file import File
+from esr.formats.lines import item_row
+from esr.language import foreign_language
+from esr.progress import log
 from esr.record import FORMAT, Candidate, Record
-
-_JSON_OBJECT = re.compile(rb'\s*\{\s*("|\}|$)')
-_RECORD_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-# Some of these would pass for text, and their markup or columns would end up in the summary.
-_OTHER_FORMATS = {".csv", ".tsv", ".html", ".htm", ".xml", ".rtf", ".pdf", ".docx", ".xlsx", ".parquet"}
 
 
 @dataclass(frozen=True)
 class Fields:
-    """The input's field names. With `summary` set, that field is the summary to check."""
+    """Where the input has what. With `summary` set, that field is the summary to check."""
 
-    text: str = "text"
+    text: str = DEFAULT
     reference: str | None = None
     summary: str | None = None
+    sheet: str | None = None
+    format: Format | None = None
 
 
 def check_text(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        raise RecordError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+        raise RecordError(TOO_LONG)
     if not text.strip():
         raise RecordError("The text is empty or blank.")
     if "\0" in text or re.search("[\ud800-\udfff]", text):
         raise RecordError("The text is binary: it has NUL characters or broken Unicode.")
+    if language := foreign_language(text):
+        raise RecordError(f"The text is not English (it reads as {language!r}), and esr knows only English.")
 
 
 def references(record: Record) -> list[str]:
     """The reference summaries that came with a record."""
     for name in ("reference", "summary", "summaries"):
-        value = record.meta.get(name)
+        value = record.meta.get(matching(name, record.meta) or name)
         found = [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, str) and v.strip()]
         if found:
             return found
     return []
 
 
-def to_record(row: Mapping[str, Any], position: int, fields: Fields) -> Record:
+def to_record(row: Mapping[str, Any], position: str | int, fields: Fields) -> Record:
     """A record from a row. A row that cannot be used gives a record with `error`, and is kept as its `meta`."""
     try:
         return _convert(dict(row), position, fields)
     except (RecordError, msgspec.ValidationError) as error:
-        given = row.get("id")
-        return failed(given if type(given) in (str, int) else position, str(error), dict(row))
+        return failed(_take_id(dict(row), position), str(error), dict(row))
 
 
 def failed(id: Any, error: str, meta: dict[str, Any]) -> Record:
@@ -64,7 +66,12 @@ def failed(id: Any, error: str, meta: dict[str, Any]) -> Record:
     return record
 
 
-def _convert(row: dict[str, Any], position: int, fields: Fields) -> Record:
+def _take_id(row: dict[str, Any], position: str | int) -> Any:
+    name = matching("id", row) or "id"
+    return row.pop(name) if type(row.get(name)) in (str, int) and row[name] != "" else position
+
+
+def _convert(row: dict[str, Any], position: str | int, fields: Fields) -> Record:
     if isinstance(row.get("candidates"), list):
         row["candidates"] = [{"text": c} if isinstance(c, str) else c for c in row["candidates"]]
     if type(row.get("format")) is int and (row["format"] == FORMAT or "settings" in row):
@@ -76,81 +83,140 @@ def _convert(row: dict[str, Any], position: int, fields: Fields) -> Record:
         record.meta |= extra
         record.validate()
         return record
-    if fields.text not in row:
+    if column := matching(fields.text, row):
+        text = "" if (value := row.pop(column)) is None else value
+    elif documents := documents_of(row):
+        text = "\n\n".join(documents)
+    else:
         raise RecordError(f"There is no field {fields.text!r}, only {', '.join(row) or 'none'}. Pass --text-field.")
-    if not isinstance(text := row.pop(fields.text), str):
+    if not isinstance(text, str):
         raise RecordError(f"The field {fields.text!r} must be a string, not {repr(text)[:40]}.")
-    record = Record.new(text, row.pop("id") if type(row.get("id")) in (str, int) else position, row)
-    if "candidates" in row:
+    record = Record.new(text, _take_id(row, position))
+    if "candidates" in row and not isinstance(row["candidates"], str):
         record.candidates = msgspec.convert(row.pop("candidates"), list[Candidate] | None)
     if fields.summary is not None:
-        if not isinstance(row.get(fields.summary), str):
+        if not isinstance(row.get(column := matching(fields.summary, row) or fields.summary), str):
             raise RecordError(f"There is no summary to check in the field {fields.summary!r}. Pass --summary-field.")
-        record.summary = row.pop(fields.summary)
-    if fields.reference in row:
-        row["reference"] = row.pop(fields.reference)
+        record.summary = row.pop(column)
+    if column := matching(fields.reference, row):
+        row["reference"] = row.pop(column)
     record.meta = row
     return record
 
 
+def documents_of(row: Mapping[str, Any]) -> list[str]:
+    """The texts of a row that holds several, as multi_news has them."""
+    documents = row.get("documents")
+    return documents if isinstance(documents, list) and all(isinstance(text, str) for text in documents) else []
+
+
 class Source:
-    """One input file. It holds records if its name says so, or if it opens like a JSON object."""
+    """The records of a file or a folder. It can be read again, unless it is a pipe."""
 
     def __init__(self, path: Path, fields: Fields) -> None:
         self.path, self.fields, self.name = path, fields, display_name(path)
-        self.holds_records = False
-        self._suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-        if str(path) != "-" and (path.is_dir() or not path.exists()):
-            raise InputError(f"Cannot read {path}: {'it is a folder' if path.is_dir() else 'no such file'}.")
-        if self._suffix in _OTHER_FORMATS:
-            raise InputError(f"Cannot read {path}: esr takes text and JSON Lines, not {self._suffix}. Convert it.")
+        if str(path) != "-" and not path.exists():
+            raise InputError(f"Cannot read {self.name}: no such file.")
+        paths = _listing(path) if str(path) != "-" and path.is_dir() else [path]
+        self.files = [File(found, display_name(found), fields.format, fields.text, fields.sheet) for found in paths]
 
-    def peek(self) -> None:
-        """Learn `holds_records` ahead of reading, if the file can be opened twice."""
-        if self.path.is_file():
-            with suppress(InputError):
-                next(iter(self))
+    @property
+    def holds_records(self) -> bool:
+        return any(file.holds_records for file in self.files)
 
     def __iter__(self) -> Iterator[Record]:
-        with open_bytes(self.path) as file:
-            lines, opening = iter(lambda: file.readline(MAX_BYTES), b""), []
-            for line in lines:
-                opening.append(line)
-                if first := line.removeprefix(codecs.BOM_UTF8).strip():
-                    break
-            else:
-                raise InputError(f"{self.name} is empty or blank.")
-            opens_record = self._suffix != ".txt" and _JSON_OBJECT.match(first)
-            self.holds_records = self._suffix in _RECORD_SUFFIXES or bool(opens_record)
-            if not self.holds_records:
-                yield self._document(b"".join(opening) + file.read(MAX_BYTES))
-                return
-            if b"\0" in first:
-                raise InputError(f"{self.name} is binary or not UTF-8. Save it as UTF-8 text.")
-            if first in (b"{", b"[") or first.startswith(b"[{"):
-                raise InputError(f"{self.name} is one JSON document, not JSON Lines. Put each record on one line.")
-            filled = (pair for pair in enumerate(chain(opening[-1:], lines), len(opening)) if pair[1].strip())
-            for position, (number, line) in enumerate(filled):
-                yield self._row(line, number, position)
+        return (record for record, _ in entries(self.files, self.fields))
 
-    def failure(self, error: InputError, position: int) -> Record:
-        return failed(position or self.name, str(error), {})
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """The rows as their files have them, with or without a text."""
+        for file in self.files:
+            for row in file.rows():
+                if row.error:
+                    raise InputError(f"{file.name}, {row.where}: {row.error}")
+                yield row.cells
 
-    def _document(self, data: bytes) -> Record:
+
+def _listing(folder: Path) -> list[Path]:
+    """The readable files below a folder, but not hidden ones, Office's locks or what a saved web page brings along."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        assets = {f"{Path(name).stem}_files" for name in names if BY_SUFFIX.get(suffix_of(name)) == "html"}
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in assets]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    known = sorted(path for path in found if suffix_of(path.name) in BY_SUFFIX)
+    if not known:
+        raise InputError(f"{folder} has no file that esr reads: {' '.join(BY_SUFFIX)}.")
+    if others := sorted(str(path) for path in found if suffix_of(path.name) not in {*BY_SUFFIX, ".target"}):
+        log.warning("Files of other formats are left out: %d, such as %s.", len(others), ", ".join(others[:3]))
+    return known
+
+
+def entries(files: list[File], fields: Fields) -> Iterator[tuple[Record, dict[str, Any]]]:
+    """Each record with its row. One unreadable file among several fails alone, and the rest are kept."""
+    for file in files:
+        read = 0
         try:
-            check_text(text := decode(data, self.name))
-        except RecordError as error:
-            raise InputError(f"{self.name}: {error}") from None
-        return Record.new(text, 0 if str(self.path) == "-" else self.name)
+            for entry in _records(file, fields):
+                read += 1
+                yield entry
+        except InputError as error:
+            if len(files) == 1 and not read:
+                raise
+            yield failed(read or file.name, str(error), {}), {} if file.holds_records else {"file": file.name}
 
-    def _row(self, line: bytes, number: int, position: int) -> Record:
-        where = f"{self.name}, line {number}"
-        try:
-            row = msgspec.json.decode(decode(line, "it"), type=dict[str, Any])
-        except (msgspec.DecodeError, EsrError, RecursionError) as error:
-            kept = {"line": line.decode(errors="backslashreplace").rstrip()}
-            return failed(position, f"{where}: not one JSON object: {error}", kept)
-        record = to_record(row, position, self.fields)
-        if record.error and not record.text and record.meta == row:
-            record.error = f"{where}: {record.error}"
-        return record
+
+def _records(file: File, fields: Fields) -> Iterator[tuple[Record, dict[str, Any]]]:
+    sample, rows = sampled(file.rows())
+    if file.holds_records:
+        yield from _from_rows(sample, rows, file.name, fields, file.is_table)
+        return
+    try:
+        check_text(text := sample[0][DEFAULT])
+    except RecordError as error:
+        raise InputError(f"{file.name}: {error}") from None
+    yield Record.new(text, 0 if file.name == display_name(Path("-")) else file.name), {"file": file.name}
+
+
+def _from_rows(
+    sample: list[dict[str, Any]], rows: Iterable[Row], name: str, fields: Fields, is_table: bool
+) -> Iterator[tuple[Record, dict[str, Any]]]:
+    column = text_column(sample, fields.text, [fields.reference, fields.summary])
+    if is_table and sample and not column and not documents_of(sample[0]):
+        lack = "It is not clear which column is the text" if fields.text == DEFAULT else f"No column is {fields.text!r}"
+        raise InputError(f"{name}: {lack}. Pass --text-field with one of: {', '.join(sample[0])}.")
+    fields = replace(fields, text=column or fields.text)
+    for position, row in enumerate(rows):
+        # JSON must be able to hold what a record keeps, whatever types a table or a dataset has.
+        cells = msgspec.to_builtins(row.cells, enc_hook=str, str_keys=True) if is_table else row.cells
+        record = failed(position, row.error, cells) if row.error else to_record(cells, position, fields)
+        if len(record.text) > MAX_CHARACTERS:
+            record = failed(record.id, TOO_LONG, record.meta)
+        if record.error and not record.text and record.error != cells.get("error"):
+            record.error = f"{name}, {row.where}: {record.error}"
+        yield record, row.cells
+
+
+def read(
+    source: str | os.PathLike[str] | Iterable[Any],
+    text_field: str = DEFAULT,
+    reference_field: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Record]:
+    """Stream the records of a file, a folder, a `datasets` split, a DataFrame, or any iterable of dicts or strings."""
+    fields = Fields(text_field, reference_field, sheet=sheet)
+    if isinstance(source, str | os.PathLike):
+        return iter(Source(Path(source), fields))
+    if isinstance(source, Mapping):
+        raise UsageError(f"Pass one of its splits, or rows in a list. It has: {', '.join(map(str, source))}.")
+    items = source.rename(columns=str).to_dict("records") if hasattr(source, "itertuples") else source  # type: ignore[attr-defined]
+    sample, rows = sampled(item_row(item, text_field, f"row {number}") for number, item in enumerate(items))
+    return (record for record, _ in _from_rows(sample, rows, "The data", fields, is_table=True))
+
+
+def read_upload(name: str, data: bytes, fields: Fields = Fields()) -> list[Record]:
+    """The records of a file's content. `name` tells the format, and is never opened."""
+    return [record for record, _ in entries([File(data, name, fields.format, fields.text, fields.sheet)], fields)]

@@ -11,11 +11,11 @@ from esr import explain
 from esr.cli import options as o
 from esr.cli import output as out
 from esr.cli.settings import EXTRACT, PARSING, RERANK, REWRITE, SELECT, command
-from esr.errors import InputError, UsageError
+from esr.errors import UsageError
 from esr.files import read_text
 from esr.pipeline import Pipeline, Stage
 from esr.progress import log, track
-from esr.reading import Fields, Source
+from esr.reading import Fields, Source, entries
 from esr.record import Record
 
 app = Typer()
@@ -36,8 +36,6 @@ class _Run:
         self.pipeline = Pipeline(**{**settings, "refiners": refiners})
         self.sources = [Source(path, fields) for path in files]
         self.failures = 0
-        for source in self.sources[1:]:  # One file of records makes all the output JSON Lines.
-            source.peek()
 
     @property
     def has_records(self) -> bool:
@@ -45,16 +43,7 @@ class _Run:
 
     def records(self) -> Iterator[Record]:
         """Every input's records. One unreadable file among several fails alone, and the rest are kept."""
-        for source in self.sources:
-            read = 0
-            try:
-                for record in source:
-                    read += 1
-                    yield record
-            except InputError as error:
-                if len(self.sources) == 1 and not read:
-                    raise
-                yield source.failure(error, read)
+        return (record for record, _ in entries([f for s in self.sources for f in s.files], self.sources[0].fields))
 
     def results(self, stage: Stage, records: Iterable[Record] | None = None) -> Iterator[Record]:
         for record in track(self.pipeline.run(records or self.records(), stage), "Records"):
