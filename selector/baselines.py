@@ -1,11 +1,13 @@
 """Selectors without a model."""
 
+import math
 from collections.abc import Sequence
 
 from esr.protocols import Runtime
 from esr.record import Record
 
 from .labels import greedy_labels
+from .words import WordIndex
 
 
 class LeadSelector:
@@ -15,7 +17,11 @@ class LeadSelector:
         pass
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
-        return [[0.9 / (1 + fact.sentence) ** 2 for fact in record.facts or []] for record in records]
+        places = ({number: place for place, number in enumerate(WordIndex(r).content, 1)} for r in records)
+        return [
+            [0.9 / own.get(fact.sentence, math.inf) ** 2 for fact in record.facts or []]
+            for record, own in zip(records, places)
+        ]
 
 
 class OracleSelector:

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from esr.errors import RecordError
 from esr.progress import log
 from esr.protocols import Runtime
-from esr.record import Fact, Record
+from esr.record import Fact, Length, Record
 from esr.text.draft import Draft, drafts
 from esr.text.steering import Bans
 from esr.text.terms import content_stems, count_words, has_phrase
@@ -20,12 +20,12 @@ from esr.text.terms import content_stems, count_words, has_phrase
 from .coherence import Coherence
 from .words import WordIndex
 
-# Of the drafts. The rewriter shortens them to about 60.
-ARTICLE_WORDS = 72
-PRICE = {"prose": 0.45, "headline": 0.35}
+# Words of the drafts. A selector that was trained for a domain brings its own.
+LENGTHS = {"prose": Length(72, 0.45), "headline": Length(20, 0.35)}
+_ARTICLE_SIZE, _GROWTH = 1500, 0.4
+_ECHO = 0.5
 _SHARE_OF_SHORT_TEXT = 0.3
 _SHORT_TEXT_WORDS = 24
-_HEADLINE_WORDS = 20
 _SENTENCE_COST = 3
 # In an article, many weak facts should not outweigh one strong one.
 _SHARPNESS = 2
@@ -43,6 +43,11 @@ class BudgetChooser:
         return {fact.id for fact in _Choice(record).make()}
 
 
+def growth(size: int) -> float:
+    """How many times the usual length a text of `size` words gets: twice at 8,500 words, four times at 48,000."""
+    return float(max(1.0, size / _ARTICLE_SIZE) ** _GROWTH)
+
+
 def _length(sentences: Iterable[Draft]) -> int:
     return sum(count_words(draft.text) for draft in sentences)
 
@@ -53,7 +58,10 @@ class _Choice:
         bans, facts = Bans(record), record.facts or []
         self.chosen = [fact for fact in facts if fact.pin]
         self.open = [fact for fact in facts if not fact.pin and not bans.rules_out(fact)]
+        self.length = record.length or LENGTHS[self.settings.style]
         self.headline = self.settings.style == "headline"
+        usual = self.length.words * (1 if self.headline else growth(self.index.size))
+        self.ceiling = self.settings.words or round(usual)
         self.target = self._target()
         scores = self._scores()
         self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
@@ -66,13 +74,14 @@ class _Choice:
         self.coherence = Coherence(record)
         ranked = sorted(self.worth.values(), reverse=True)
         at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
-        self.price = min(PRICE[self.settings.style], 0.9 * at_target)
+        self.price = min(self.length.price, 0.9 * at_target)
         if self.settings.words and self.settings.words < len(ranked):
             self.price = max(self.price, 0.9 * ranked[self.settings.words])
 
     def _scores(self) -> dict[int, float]:
         power = _SHARPNESS if self.target else 1
-        scores = {fact.id: min(1.0, max(0.0, fact.score or 0.0)) ** power for fact in self.open}
+        # What several documents state matters more.
+        scores = {f.id: min(1.0, max(0.0, f.score or 0.0) * (1 + _ECHO * len(f.echoes))) ** power for f in self.open}
         if not (topic := content_stems(self.settings.focus or "")):
             return scores
         sentences = [content_stems(self.record.text[a:b]) & topic for a, b in self.record.sentences or []]
@@ -91,16 +100,10 @@ class _Choice:
 
     def _target(self) -> int:
         """The length to fill even with facts of low score. A single sentence has none: only what scores well."""
-        if self.headline or len(self.record.sentences or []) < 2:
+        if self.headline or len(self.index.content) < 2:
             return 0
-        size = len(self.index.words)
-        return min(
-            self.settings.words or ARTICLE_WORDS,
-            round(max(_SHARE_OF_SHORT_TEXT * size, min(_SHORT_TEXT_WORDS, size / 2))),
-        )
-
-    def _ceiling(self) -> int:
-        return self.settings.words or (_HEADLINE_WORDS if self.headline else ARTICLE_WORDS)
+        size = self.index.size
+        return min(self.ceiling, round(max(_SHARE_OF_SHORT_TEXT * size, min(_SHORT_TEXT_WORDS, size / 2))))
 
     def make(self) -> list[Fact]:
         self._add_kept_phrases()
@@ -110,7 +113,8 @@ class _Choice:
                 f"The pinned facts and kept phrases need {needed} words, and --words allows {limit}. "
                 "Raise it, or pin less."
             )
-        shortlist = sorted(self.open, key=lambda fact: -self._gain(fact, set(), set()))[:_SHORTLIST]
+        content = (fact for fact in self.open if fact.sentence in self.index.content)
+        shortlist = sorted(content, key=lambda fact: -self._gain(fact, set(), set()))[: max(_SHORTLIST, self.target)]
         while fact := self._next(shortlist):
             self.chosen.append(fact)
         return self.chosen or [self._last_resort()]
@@ -132,7 +136,7 @@ class _Choice:
                     else "the text lacks it"
                 )
                 raise RecordError(f"Cannot keep {phrase!r}: {cause}.")
-            fitting = [f for f in holders if _length(drafts(self.record, [*self.chosen, f])) <= self._ceiling()]
+            fitting = [f for f in holders if _length(drafts(self.record, [*self.chosen, f])) <= self.ceiling]
             shortest = min(holders, key=lambda fact: len(self.words[fact.id]))
             self.chosen.append(
                 max(fitting, key=lambda f: (bool(f.relation.spans), self.scores[f.id]), default=shortest)
@@ -172,7 +176,7 @@ class _Choice:
         return bool(said) and len(stems & said) >= _REPEAT * len(stems)
 
     def _reads_well(self, before: list[Draft], after: list[Draft]) -> bool:
-        too_long = _length(after) > self._ceiling() and (
+        too_long = _length(after) > self.ceiling and (
             bool(before) or self.settings.words is not None or not self.headline
         )
         if too_long or (self.headline and len(after) > max(1, len(before))):
@@ -190,5 +194,10 @@ class _Choice:
             )
         return max(
             fitting,
-            key=lambda f: (bool(f.relation.spans), sizes[f.id] <= 2 * ARTICLE_WORDS, self._gain(f, set(), set())),
+            key=lambda f: (
+                f.sentence in self.index.content,
+                bool(f.relation.spans),
+                sizes[f.id] <= 2 * self.ceiling,
+                self._gain(f, set(), set()),
+            ),
         )

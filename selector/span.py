@@ -4,36 +4,43 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from esr.models.runtime import Encoder, sigmoid
 from esr.protocols import Runtime
 from esr.record import Record
 
+from .calibrate import DomainLength
 from .windows import POOLS, WindowMaker
 
 SHIPPED = Path(__file__).parent / "weights" / "span"
 
 
-def head(linear: Callable[[str, Any], Any], squash: Callable[[Any], Any], states: Any, *inputs: Any) -> tuple[Any, Any]:
+def head(
+    linear: Callable[[str, Any], Any], squash: Callable[[Any], Any], pool: Callable[[Any], Any], *inputs: Any
+) -> tuple[Any, Any]:
     """The logits of a window's facts and words. It runs on PyTorch tensors and on NumPy arrays alike.
 
     A word's logit says whether a summary would use it. That is learned from every word of a reference, which
     teaches far more than a text's few positive facts do, and it gives each fact an expected overlap.
+    `pool` sums rows of words into the facts' pools.
     """
-    word_features, members, fact_features = inputs
+    states, word_features, fact_features = inputs
     words = (linear("word", states) + linear("word_features", word_features)).clip(0)
     word_logits = linear("used", words)
-    sizes = members.sum(1)[:, None].clip(1)
-    pooled = (members @ words / sizes).reshape(len(fact_features), -1)
-    used, sizes = (members @ squash(word_logits)).reshape(-1, POOLS), sizes.reshape(-1, POOLS)
+    sizes = pool(word_logits * 0 + 1).clip(1)
+    pooled = (pool(words) / sizes).reshape(len(fact_features), -1)
+    used, sizes = pool(squash(word_logits)).reshape(-1, POOLS), sizes.reshape(-1, POOLS)
     overlap = 2 * used[:, :1] / (sizes[:, :1] + used[:, 1:2])
     hidden = linear("pooled", pooled) + linear("fact_features", fact_features)
     hidden = hidden + linear("density", 4 * used / sizes) + linear("overlap", 4 * overlap)
     return linear("chosen", hidden.clip(0))[:, 0], word_logits[:, 0]
 
 
-class SpanSelector:
+class SpanSelector(DomainLength):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         self._encoder = Encoder.trained(folder, "selector", runtime)
+        super().__init__(self._encoder.settings)
         self._windows = WindowMaker(self._encoder.subwords)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
@@ -41,7 +48,10 @@ class SpanSelector:
         windows = [(window, row) for record, row in zip(records, scores) for window in self._windows(record)]
         for position, states in self._encoder.encode([window.ids for window, _ in windows]):
             window, row = windows[position]
-            logits, _ = head(self._encoder.linear, sigmoid, states[window.starts], *window.arrays())
+            members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)
+            members[*window.members] = 1
+            inputs = states[window.starts], window.word_features, window.fact_features
+            logits, _ = head(self._encoder.linear, sigmoid, members.__matmul__, *inputs)
             for number, score in zip(window.facts, sigmoid(logits).tolist()):
                 row[number] = score
         return scores

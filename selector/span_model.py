@@ -1,11 +1,13 @@
 """The `span` selector as a model to train."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import torch
 from torch.nn import Linear
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits as _entropy
 
 from esr.models import hub
 from esr.models.subwords import Subwords
@@ -16,15 +18,11 @@ from esr.training.adapters import Adapted, device
 from esr.training.options import Training
 
 from . import span
-from .windows import FACT_FEATURES, POOLS, WORD_FEATURES, Window, WindowMaker
+from .signals import FACT_FEATURES, WORD_FEATURES
+from .windows import POOLS, Window, WindowMaker
 from .words import WordIndex
 
 _WORD_WIDTH, _FACT_WIDTH = 128, 256
-
-
-def _loss(logits: Sequence[torch.Tensor], labels: Iterable[Iterable[float]]) -> torch.Tensor:
-    wanted = torch.tensor([float(label) for row in labels for label in row], device=device())
-    return binary_cross_entropy_with_logits(torch.cat(list(logits)), wanted)
 
 
 @dataclass
@@ -58,21 +56,28 @@ class SpanModel(Adapted):
     def examples(self, record: Record, labels: list[bool]) -> Iterator[_Labelled]:
         used = _used_words(record)
         for window in self._windows(record):
-            words = used[window.first : window.first + len(window.starts)]
-            yield _Labelled(window, [labels[number] for number in window.facts], words)
+            yield _Labelled(window, [labels[number] for number in window.facts], [used[p] for p in window.words])
 
     def loss(self, batch: list[_Labelled]) -> torch.Tensor:
-        outputs = [
-            span.head(
-                lambda name, values: self.head[name](values),
-                torch.sigmoid,
-                states[example.window.starts],
-                *(torch.from_numpy(array).to(device()) for array in example.window.arrays()),
-            )
-            for example, states in zip(batch, self.encode([e.ids for e in batch]))
-        ]
-        facts, words = zip(*outputs)
-        return _loss(facts, (e.facts for e in batch)) + _loss(words, (e.words for e in batch))
+        """The head reads all the windows' words as one row, and all their facts as one list."""
+
+        def joined(arrays: Iterable[Any]) -> torch.Tensor:
+            return torch.from_numpy(np.concatenate(list(arrays))).to(device())
+
+        windows = [example.window for example in batch]
+        sizes = np.array([(POOLS * len(window.facts), len(window.words)) for window in windows])
+        pools, members = joined(w.members.T + shift for w, shift in zip(windows, sizes.cumsum(0) - sizes)).T
+        rows = joined([row] * len(window.starts) for row, window in enumerate(windows))
+        facts, words = span.head(
+            lambda name, values: self.head[name](values),
+            torch.sigmoid,
+            lambda values: values.new_zeros(sizes[:, 0].sum(), values.shape[1]).index_add(0, pools, values[members]),
+            self.encode([window.ids for window in windows])[rows, joined(window.starts for window in windows)],
+            joined(window.word_features for window in windows),
+            joined(window.fact_features for window in windows),
+        )
+        chosen, used = joined(example.facts for example in batch), joined(example.words for example in batch)
+        return _entropy(facts, chosen.float()) + _entropy(words, used.float())
 
 
 def _used_words(record: Record) -> list[float]:

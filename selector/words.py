@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 
 from esr.record import Fact, Record, Span
 from esr.text.attribution import needs_attribution
+from esr.text.boilerplate import boilerplate_of
 
 _WORD = re.compile(r"\S+")
 
@@ -15,8 +17,18 @@ class WordIndex:
 
     def __init__(self, record: Record) -> None:
         matches = list(_WORD.finditer(record.text))
-        self.words = [match[0] for match in matches]
+        self.words, self._record = [match[0] for match in matches], record
         self._starts, self._ends = [m.start() for m in matches], [m.end() for m in matches]
+
+    @cached_property
+    def content(self) -> dict[int, range]:
+        """The words of each sentence that is no title, caption or other boilerplate, by its number."""
+        hidden, sentences = boilerplate_of(self._record), self._record.sentences or []
+        return {number: self.range(span) for number, span in enumerate(sentences) if number not in hidden}
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.content.values()))
 
     def range(self, span: Span) -> range:
         return range(bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]))

@@ -1,0 +1,73 @@
+"""A domain's summary length and threshold: fitted when a selector is trained, and kept in its folder."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from statistics import fmean, median
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from esr.errors import RecordError
+from esr.protocols import Selector
+from esr.reading import references
+from esr.record import Length, Record
+from esr.text.draft import drafts
+from esr.text.rouge import Profile
+from esr.text.terms import count_words
+
+from .choose import LENGTHS, BudgetChooser, growth
+from .words import WordIndex
+
+_PRICES = (0.15, 0.25, 0.35, 0.45, 0.55)
+# The chooser stays under its length, so that length lies above the references'.
+_STRETCHES = (1.0, 1.2, 1.4)
+_MOST_TEXTS = 100
+
+
+class DomainLength:
+    """The part of a trained selector that tells the chooser what its domain's summaries are like."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._lengths = msgspec.convert(settings.get("lengths", {}), dict[str, Length])
+
+    def length(self, record: Record) -> Length | None:
+        return self._lengths.get(record.settings.style)
+
+
+def calibrate(validation: Sequence[Record], selector: Selector) -> dict[str, Any]:
+    """For each style, the length and price whose drafts come nearest to the references."""
+    fitted = {}
+    for style, usual in LENGTHS.items():
+        own = [record for record in validation if record.settings.style == style]
+        sentences, texts = ([r for r in own if (len(r.sentences or []) > 1) == many] for many in (False, True))
+        sentences, texts = _scored(sentences[: 5 * _MOST_TEXTS], selector), _scored(texts[:_MOST_TEXTS], selector)
+        if not own:
+            continue
+        length = usual
+        if texts and style == "prose":
+            typical = median(count_words(references(r)[0]) / growth(WordIndex(r).size) for r in texts)
+            length = _best(texts, [replace(usual, words=max(1, round(typical * stretch))) for stretch in _STRETCHES])
+        fitted[style] = msgspec.to_builtins(_best(sentences or texts, [replace(length, price=p) for p in _PRICES]))
+    return fitted
+
+
+def _scored(records: list[Record], selector: Selector) -> list[Record]:
+    scored = [replace(record, facts=[copy(fact) for fact in record.facts or []]) for record in records]
+    for record, scores in zip(scored, selector.score(scored)):
+        for fact, score in zip(record.facts or [], scores):
+            fact.score, fact.pin, fact.drop = score, False, False
+    return scored
+
+
+def _best(records: list[Record], lengths: list[Length]) -> Length:
+    return max(lengths, key=lambda length: fmean(_quality(replace(record, length=length)) for record in records))
+
+
+def _quality(record: Record) -> float:
+    try:
+        chosen = BudgetChooser().choose(record)
+    except RecordError:
+        return 0.0
+    summary = Profile(" ".join(d.text for d in drafts(record, (f for f in record.facts or [] if f.id in chosen))))
+    return max(summary.mean_f1(Profile(reference)) for reference in references(record))
