@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
+from esr.progress import track
 from esr.protocols import Checker, Claim, Selector
 from esr.reading import references
 from esr.record import Fact, Qualifier, Record
@@ -17,7 +19,10 @@ from esr.text.lexicon import ARTICLES, PREPOSITIONS, SPEECH, THIRD_PERSON, word_
 from esr.text.polish import finish, mend
 from esr.text.segment import split_sentences
 from esr.text.terms import content_stems, words
+from esr.training.options import Pairing
+from esr.training.parallel import map_on_cores
 
+_CHUNK = 1000
 _EXTRA_FACT = 0.25
 # The share of a target's content words that its facts must hold. A headline paraphrases more.
 _HELD = {"prose": 0.8, "headline": 0.4}
@@ -47,24 +52,47 @@ def unpaired(records: Sequence[Record], rng: random.Random) -> Iterator[Pair]:
 
 
 def paired(
-    records: Sequence[Record], oracle: Selector, checker: Checker, rng: random.Random, dropped: Counter[str]
+    records: Sequence[Record], pairing: Pairing, oracle: Selector, seed: int, dropped: Counter[str]
 ) -> list[Pair]:
-    """Each reference sentence that its source supports, from the facts that match it best."""
-    views = [view for record in records for view in _aligned(record, dropped)]
-    pairs = []
-    for view, scores in zip(views, oracle.score(views)):
-        facts, target = view.facts or [], references(view)[0]
-        chosen = [fact for fact, score in zip(facts, scores) if score > 0.5]
-        attribute = partial(_attributed, not SPEECH.isdisjoint(words(target)))
+    """Each reference sentence with the facts to write it from. Those that give no pair are counted in `dropped`."""
+
+    def pairs_of(number: int) -> list[Pair | str]:
+        rng = random.Random(f"{seed} {number}")
+        views = _aligned(records[number], pairing.pairs == "supported")
+        return [_pair(view, pairing, oracle, rng) if view else "not from one sentence" for view in views]
+
+    made = list(chain.from_iterable(map_on_cores(pairs_of, range(len(records)), "Making pairs")))
+    dropped.update(fault for fault in made if isinstance(fault, str))
+    return [pair for pair in made if isinstance(pair, Pair)]
+
+
+def _pair(view: Record, pairing: Pairing, oracle: Selector, rng: random.Random) -> Pair | str:
+    """The pair, or why there is none."""
+    facts, target = [fact for fact in view.facts or [] if not fact.drop], references(view)[0]
+    attribute = partial(_attributed, not SPEECH.isdisjoint(words(target)))
+    if pairing.facts == "selected" and view.selected:
+        made = drafts(view, view.selected)
+    else:
+        chosen = [fact for fact, score in zip(view.facts or [], oracle.score([view])[0]) if score > 0.5]
         made = drafts(view, chosen, attribute)
         # A selector chooses more than the oracle at times, and the rewriter should cope.
-        if rng.random() < _EXTRA_FACT and len(more := drafts(view, [*chosen, rng.choice(facts)], attribute)) == 1:
-            made = more if made else made
-        if fault := "facts make no single sentence" if len(made) != 1 else _fault(view, made[0], target):
-            dropped[fault] += 1
-        else:
-            pairs.append(Pair(view, made[0], _credited(made[0], target) if view.settings.style == "prose" else target))
-    verdicts = checker.check([Claim(pair.record, pair.target, pair.draft.ids) for pair in pairs])
+        if made and rng.random() < _EXTRA_FACT:
+            made = more if len(more := drafts(view, [*chosen, rng.choice(facts)], attribute)) == 1 else made
+    if not made:
+        return "shares no word with a fact"
+    if pairing.pairs == "all":
+        wanted = content_stems(target)
+        return Pair(view, max(made, key=lambda draft: len(wanted & content_stems(draft.text))), target)
+    if fault := "facts make no single sentence" if len(made) > 1 else _fault(view, made[0], target):
+        return fault
+    return Pair(view, made[0], _credited(made[0], target) if view.settings.style == "prose" else target)
+
+
+def supported(pairs: Sequence[Pair], checker: Checker, dropped: Counter[str]) -> list[Pair]:
+    """The pairs whose target passes the check."""
+    claims, starts = [Claim(pair.record, pair.target, pair.draft.ids) for pair in pairs], range(0, len(pairs), _CHUNK)
+    checked = (verdict for start in starts for verdict in checker.check(claims[start : start + _CHUNK]))
+    verdicts = list(track(checked, "Checking pairs", len(pairs)))
     dropped.update(f"check: {verdict.problems[0].kind}" for verdict in verdicts if verdict.problems)
     return [pair for pair, verdict in zip(pairs, verdicts) if not verdict.problems]
 
@@ -88,8 +116,11 @@ def _credited(draft: Draft, target: str) -> str:
     return target
 
 
-def _aligned(record: Record, dropped: Counter[str]) -> Iterator[Record]:
-    """For each reference sentence, the record with it as the reference and only its source sentence's facts."""
+def _aligned(record: Record, strict: bool) -> Iterator[Record | None]:
+    """For each reference sentence, the record with it as the reference and only its source sentence's facts.
+
+    None where no sentence is its source. If `strict`, a source must hold most of its words.
+    """
     style, reference = record.settings.style, references(record)[0]
     sources = [record.text[start:end] for start, end in record.sentences or []]
     stems = [content_stems(source) for source in sources]
@@ -98,11 +129,10 @@ def _aligned(record: Record, dropped: Counter[str]) -> Iterator[Record]:
         wanted = content_stems(line)
         best = max(range(len(stems)), key=lambda number: len(wanted & stems[number]))
         facts = [fact for fact in record.facts or [] if fact.sentence == best]
-        if not facts or len(wanted & stems[best]) < _HELD[style] * len(wanted):
-            dropped["not from one sentence"] += 1
-            continue
-        target = finish(mend(line, sources[best]), style)
-        yield replace(record, facts=facts, meta={"summary": target})
+        if not facts or (strict and len(wanted & stems[best]) < _HELD[style] * len(wanted)):
+            yield None
+        elif target := finish(mend(line, sources[best]), style):
+            yield replace(record, facts=facts, meta={"summary": target})
 
 
 def _fault(record: Record, draft: Draft, target: str) -> str | None:

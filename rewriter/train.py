@@ -2,60 +2,45 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-import torch
+from collections.abc import Callable, Sequence
 
 from esr.errors import InputError
-from esr.models import hub
-from esr.models.folder import Manifest, write_manifest
-from esr.models.subwords import Subwords
-from esr.progress import log, track
+from esr.progress import log
 from esr.protocols import Checker, Selector
+from esr.reading import references
 from esr.record import Record, Span
 from esr.text.terms import content_stems
-from esr.training.adapters import Adapted
-from esr.training.loop import batches, fit
-from esr.training.options import RewriterMode, Training
+from esr.training.loop import fit
+from esr.training.options import Pairing, RewriterMode, Training
+from esr.training.parallel import map_on_cores
 
 from .inputs import MAX_FACT_TOKENS, facts_only, filled, in_context, length_of
-from .pairs import Pair, paired, unpaired
+from .pairs import Pair, paired, supported, unpaired
+from .text_model import Example, Seq2Seq, train_on_texts
 
 _MASKED, _HINTED = 0.15, 0.4
 _MULTIPLES = (1, 1, 1, 1, 8, 8, 16, 32)
-_CHUNK = 1000
-_IGNORED = -100
 
 
-@dataclass
-class _Example:
-    ids: list[int]
-    target: list[int]
-
-
-class _Model(Adapted):
+class _Model(Seq2Seq):
     def __init__(self, options: Training, mode: RewriterMode) -> None:
-        super().__init__(options, "seq2seq", dropout=options.epochs > 2)
-        self._mode, self._subwords = mode, Subwords(hub.fetch(options.base))
+        super().__init__(options)
+        self._mode = mode
 
-    def examples(self, pairs: Sequence[Pair], rng: random.Random) -> list[_Example]:
-        made = []
-        for pair in pairs:
-            if self._mode == "unpaired":
-                ids = facts_only(pair.record, pair.draft, self._subwords)
-            else:
-                length = length_of(pair.draft.text, pair.target) if rng.random() < _HINTED else ""
-                ids = in_context(pair.record, pair.draft, _some_drop(pair, rng), length, self._subwords)
-            if len(ids) <= MAX_FACT_TOKENS:
-                target = self._subwords.wrap(self._subwords.ids(pair.target))
-                made.append(_Example(filled(ids, rng.choice(_MULTIPLES)), target))
-        return made
+    def examples(self, pairs: Sequence[Pair], rng: random.Random) -> list[Example]:
+        seeded = [(pair, rng.getrandbits(32)) for pair in pairs]
+        return [example for example in map_on_cores(self._example, seeded, "Making examples") if example]
 
-    def loss(self, batch: list[_Example]) -> torch.Tensor:
-        labels = self.padded([example.target for example in batch], _IGNORED)
-        loss: torch.Tensor = self.body(**self.inputs([e.ids for e in batch]), labels=labels, use_cache=False).loss
-        return loss
+    def _example(self, seeded: tuple[Pair, int]) -> Example | None:
+        pair, rng = seeded[0], random.Random(seeded[1])
+        if self._mode == "unpaired":
+            ids = facts_only(pair.record, pair.draft, self.subwords)
+        else:
+            length = length_of(pair.draft.text, pair.target) if rng.random() < _HINTED else ""
+            ids = in_context(pair.record, pair.draft, _some_drop(pair, rng), length, self.subwords)
+        target = self.subwords.wrap(self.subwords.ids(pair.target))
+        fits = max(len(ids), len(target)) <= MAX_FACT_TOKENS
+        return Example(filled(ids, rng.choice(_MULTIPLES)), target) if fits else None
 
 
 def _some_drop(pair: Pair, rng: random.Random) -> list[Span]:
@@ -68,34 +53,31 @@ def _some_drop(pair: Pair, rng: random.Random) -> list[Span]:
 def train(
     records: Sequence[Record],
     validation: Sequence[Record],
-    mode: RewriterMode,
+    pairing: Pairing,
     oracle: Selector,
-    checker: Checker,
+    checker: Callable[[], Checker],
     options: Training,
 ) -> dict[str, float]:
-    """Train on records that have facts, and give the figures for the card."""
-    rng, dropped = random.Random(options.seed), Counter[str]()
+    """Train on records, which have facts unless the mode is `text`, and give the figures for the card."""
+    if pairing.mode == "text":
+        texts, held_texts = ([(r.text, references(r)[0]) for r in some] for some in (records, validation))
+        return train_on_texts(texts, held_texts, options)
 
-    def pairs_of(some: Sequence[Record], counter: Counter[str]) -> list[Pair]:
-        if mode == "unpaired":
-            return list(unpaired(some, rng))
-        starts = range(0, len(some), _CHUNK)
-        chunks = (some[start : start + _CHUNK] for start in track(starts, "Making pairs", len(starts)))
-        return [pair for chunk in chunks for pair in paired(chunk, oracle, checker, rng, counter)]
+    def pairs_of(some: Sequence[Record], dropped: Counter[str]) -> list[Pair]:
+        if pairing.mode == "unpaired":
+            return list(unpaired(some, random.Random(options.seed)))
+        pairs = paired(some, pairing, oracle, options.seed, dropped)
+        return supported(pairs, checker(), dropped) if pairing.pairs == "supported" else pairs
 
-    pairs, held_out = pairs_of(records, dropped), pairs_of(validation, Counter())
+    dropped = Counter[str]()
+    pairs = pairs_of(records, dropped)
     reasons = ", ".join(f"{count} {reason}" for reason, count in dropped.most_common()) or "none"
     if not pairs:
-        raise InputError(f"The data gives no training pair. Dropped: {reasons}.")
+        raise InputError(f"The data gives no training pair. Dropped: {reasons}. Try --pairs all, or --mode unpaired.")
     styles = Counter(f"{pair.record.settings.style} pairs" for pair in pairs)
     log.info("Training on %s. Dropped: %s.", ", ".join(f"{count} {name}" for name, count in styles.items()), reasons)
-    model = _Model(options, mode)
-    fit(model, lambda epoch_rng: model.examples(pairs, epoch_rng), model.loss)
-    write_manifest(options.output, Manifest(stage="rewriter", name="bart", base=options.base, settings={"mode": mode}))
-    figures: dict[str, float] = {**styles, "dropped pairs": dropped.total()}
-    if tested := model.examples(held_out, rng):
-        model.eval()
-        with torch.no_grad():
-            losses = [model.loss(batch).item() for batch in batches(tested, options.batch_tokens, rng)]
-        figures["validation perplexity"] = float(torch.tensor(losses).mean().exp())
-    return figures
+    model = _Model(options, pairing.mode)
+    held_out = model.examples(pairs_of(validation, Counter()), random.Random(options.seed))
+    figures = fit(model, lambda rng: model.examples(pairs, rng), model.loss, held_out)
+    model.write_manifest(pairing.mode)
+    return {**styles, "dropped pairs": dropped.total(), **figures}

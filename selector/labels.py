@@ -1,4 +1,4 @@
-"""Which facts a reference summary calls for."""
+"""Which facts a reference summary calls for. A reviewer's pin or drop overrides it."""
 
 from esr.errors import RecordError
 from esr.reading import references
@@ -20,28 +20,31 @@ def _references(record: Record) -> list[Profile]:
 def threshold_labels(record: Record) -> list[bool]:
     """The paper's labels: a fact's ROUGE-1 precision or recall against a reference passes the threshold."""
     wanted = _references(record)
-    facts = (Profile(fact.statement) for fact in record.facts or [])
-    return [any(max(fact.rouge1(reference)) > THRESHOLD for reference in wanted) for fact in facts]
+
+    def passes(statement: Profile) -> bool:
+        return any(max(statement.rouge1(reference)) > THRESHOLD for reference in wanted)
+
+    return [fact.pin or (not fact.drop and passes(Profile(fact.statement))) for fact in record.facts or []]
 
 
 def greedy_labels(record: Record) -> list[bool]:
     """Add the fact that raises the mean of ROUGE-1 and ROUGE-2 most, until none does."""
-    wanted, index = _references(record), WordIndex(record)
-    words = [index.of(fact) for fact in record.facts or []]
+    wanted, index, facts = _references(record), WordIndex(record), record.facts or []
+    words = [index.of(fact) for fact in facts]
 
     def quality(positions: set[int]) -> float:
         summary = Profile(index.text(positions))
         return sum(summary.mean_f1(reference) for reference in wanted)
 
-    alone = [quality(positions) for positions in words]
-    open_ = sorted(range(len(words)), key=lambda i: -alone[i])[:_SHORTLIST]
-    chosen, covered, best = set(), set[int](), 0.0
-    while open_:
-        gains = {i: quality(covered | words[i]) for i in open_}
-        # A fact that adds nothing now hardly will later, when the summary is longer still.
-        if not (open_ := [i for i in open_ if gains[i] > best]):
-            break
+    chosen = {i for i, fact in enumerate(facts) if fact.pin}
+    covered = {position for i in chosen for position in words[i]}
+    best = quality(covered)
+    gains = {i: quality(covered | words[i]) for i, fact in enumerate(facts) if not fact.drop}
+    open_ = sorted(gains, key=lambda i: -gains[i])[:_SHORTLIST]
+    # A fact that adds nothing now hardly will later, when the summary is longer still.
+    while open_ := [i for i in open_ if gains[i] > best]:
         winner = max(open_, key=lambda i: (gains[i], -len(words[i])))
         chosen.add(winner)
         covered, best = covered | words[winner], gains[winner]
+        gains = {i: quality(covered | words[i]) for i in open_}
     return [i in chosen for i in range(len(words))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import torch
@@ -9,15 +10,17 @@ from torch.nn import Linear
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from esr.errors import InputError
+from esr.evaluation.stages import agreement
 from esr.models import hub
 from esr.models.folder import Manifest, write_manifest
 from esr.models.subwords import Subwords
-from esr.progress import track
-from esr.protocols import Runtime
+from esr.protocols import Runtime, Selector
 from esr.record import Record
 from esr.training.adapters import Adapted
 from esr.training.loop import fit
 from esr.training.options import Labels, SelectorModel, Training
+from esr.training.parallel import map_on_cores
+from esr.training.scores import side_by_side
 
 from . import pair, span
 from .labels import greedy_labels, threshold_labels
@@ -55,23 +58,33 @@ def train(
     runtime: Runtime,
 ) -> dict[str, float]:
     """Train on records that have facts and references, and give the figures for the card."""
-    label = _LABELLERS[labels]
-    wanted = [label(record) for record in track(records, "Labelling", len(records))]
-    held_out = [value for record in validation for value in label(record)]
+    wanted, held_out = (map_on_cores(_LABELLERS[labels], some, "Labelling") for some in (records, validation))
     positive, total = sum(map(sum, wanted)), sum(map(len, wanted))
     if positive in (0, total):
-        raise InputError(f"All {total} facts got the same label, so there is nothing to learn. Check the references.")
+        cause = "Every fact matches its reference" if positive else "No fact shares words with its reference"
+        raise InputError(
+            f"All {total} facts got the same label, so with one class there is nothing to learn. "
+            f"{cause}: check --reference-field."
+        )
     model: Any = SpanModel(options) if kind == "span" else _PairModel(options)
-    examples = [example for record, own in zip(records, wanted) for example in model.examples(record, own)]
-    fit(model, lambda rng: examples, model.loss)
-    write_manifest(
-        options.output, Manifest(stage="selector", name=kind, base=options.base, settings={"labels": labels})
-    )
-    figures = {"training texts": len(records), "training facts": total, "positive facts, %": 100 * positive / total}
+
+    def examples_of(some: Sequence[Record], marks: list[list[bool]]) -> list[Any]:
+        made = map_on_cores(lambda own: list(model.examples(*own)), list(zip(some, marks)), "Making examples")
+        return list(chain.from_iterable(made))
+
+    examples = examples_of(records, wanted)
+    figures = {"training facts": total, "positive facts, %": 100 * positive / total}
+    figures |= fit(model, lambda rng: examples, model.loss, examples_of(validation, held_out))
+    manifest = Manifest(stage="selector", name=kind, base=options.base, settings={"labels": labels})
+    write_manifest(options.output, manifest)
+    load = span.load if kind == "span" else pair.load
+    selector = load(str(options.output), runtime)
     if validation:
-        selector = (span if kind == "span" else pair).load(str(options.output), runtime)
-        given = [score >= 0.5 for scores in selector.score(validation) for score in scores]
-        hits = sum(a and b for a, b in zip(given, held_out))
-        figures["validation accuracy"] = 100 * sum(a == b for a, b in zip(given, held_out)) / len(given)
-        figures["validation F1"] = 200 * hits / max(1, sum(given) + sum(held_out))
+        before = load(options.start_from and str(options.start_from), runtime)
+        figures |= side_by_side(*(_agreement(own, validation, held_out) for own in (before, selector)))
     return figures
+
+
+def _agreement(selector: Selector, records: Sequence[Record], labels: list[list[bool]]) -> dict[str, float]:
+    scores = agreement((score >= 0.5 for own in selector.score(records) for score in own), chain.from_iterable(labels))
+    return {name: scores[name] for name in ("accuracy", "F1")}

@@ -1,17 +1,21 @@
-"""LoRA adapters on a base model: making them, and saving them as a trained folder."""
+"""A base model to train, by LoRA or in full: making it, and saving it as a trained folder."""
 
 import json
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import load_file, save
+from transformers import AutoTokenizer
 
 from esr.errors import ModelError
 from esr.models import hub
-from esr.models.folder import ADAPTER, ADAPTER_CONFIG, HEAD, read_manifest
+from esr.models.folder import ADAPTER, ADAPTER_CONFIG, HEAD
 from esr.models.pretrained import load_pretrained
 from esr.training.options import Training
+
+# The label that PyTorch's and transformers' losses skip.
+IGNORED = -100
 
 
 def device() -> torch.device:
@@ -29,15 +33,21 @@ def _lora(options: Training) -> dict[str, Any]:
 
 
 class Adapted(torch.nn.Module):
-    """A frozen base model with an adapter to train. Subclasses add layers to `head`."""
+    """A frozen base model with an adapter to train, or with `options.full` a whole one. Subclasses add to `head`."""
 
     def __init__(self, options: Training, architecture: str, dropout: bool = True) -> None:
         super().__init__()
         torch.manual_seed(options.seed)
         self.options = options
-        attention = "eager" if device().type == "cpu" else "sdpa"
+        attention = "eager" if device().type == "cpu" else None
         base = load_pretrained(hub.fetch(options.base), architecture, attn_implementation=attention)
-        self.body = get_peft_model(base.to(_precision()), LoraConfig(**_lora(options)), autocast_adapter_dtype=False)
+        if architecture != "seq2seq" and base.config.is_encoder_decoder:
+            raise ModelError(f"{options.base} is a sequence-to-sequence model. This needs an encoder, such as RoBERTa.")
+        if not options.full:
+            base = get_peft_model(base.to(_precision()), LoraConfig(**_lora(options)), autocast_adapter_dtype=False)
+        elif options.start_from and (options.start_from / ADAPTER).exists():
+            base = PeftModel.from_pretrained(base, options.start_from).merge_and_unload().requires_grad_()
+        self.body = base.to(_precision())
         self.head = torch.nn.ModuleDict()
         self._dropout = dropout
 
@@ -61,22 +71,28 @@ class Adapted(torch.nn.Module):
         return states
 
     def restore(self) -> None:
-        """Take over the weights of the folder that training starts from, if there is one."""
+        """Take over the adapter and head of the folder that training starts from, if there is one."""
         if (folder := self.options.start_from) is None:
             return
-        if (base := read_manifest(folder).base) != self.options.base:
-            raise ModelError(f"{folder} was trained on {base}. Pass --base {base} to start from it.")
         try:
-            set_peft_model_state_dict(self.body, load_file(folder / ADAPTER))
+            if not self.options.full and (folder / ADAPTER).exists():
+                set_peft_model_state_dict(self.body, load_file(folder / ADAPTER))
             if self.head:
-                self.head.load_state_dict(load_file(folder / HEAD))
-        except (RuntimeError, OSError) as error:
-            raise ModelError(f"Cannot start from {folder}: its kind, rank or labels differ from this run's.") from error
+                own = self.head.state_dict()
+                for name, saved in load_file(folder / HEAD).items():
+                    own[name][: len(saved)] = saved  # Rows for labels that are new in this run stay as they began.
+        except (RuntimeError, OSError, KeyError) as error:
+            raise ModelError(f"Cannot start from {folder}: its kind or rank differs from this run's.") from error
 
     def save(self) -> None:
-        folder = self.options.output
-        for name, weights in ((ADAPTER, get_peft_model_state_dict(self.body)), (HEAD, self.head.state_dict())):
+        folder, parts = self.options.output, {HEAD: self.head.state_dict()}
+        if self.options.full:
+            self.body.save_pretrained(folder)
+            AutoTokenizer.from_pretrained(hub.fetch(self.options.base), trust_remote_code=False).save_pretrained(folder)
+        else:
+            parts[ADAPTER] = get_peft_model_state_dict(self.body)
+            config = {"peft_type": "LORA", "base_model_name_or_path": self.options.base, **_lora(self.options)}
+            (folder / ADAPTER_CONFIG).write_text(json.dumps(config, indent=2) + "\n")
+        for name, weights in parts.items():
             if weights:
                 (folder / name).write_bytes(save({k: v.half().contiguous().cpu() for k, v in weights.items()}))
-        config = {"peft_type": "LORA", "base_model_name_or_path": self.options.base, **_lora(self.options)}
-        (folder / ADAPTER_CONFIG).write_text(json.dumps(config, indent=2) + "\n")
