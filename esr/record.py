@@ -15,6 +15,7 @@ Span: TypeAlias = tuple[int, int]
 Style: TypeAlias = Literal["prose", "headline"]
 Preset: TypeAlias = Literal["default", "paper"]
 Quality: TypeAlias = Literal["default", "best"]
+Decoding: TypeAlias = Literal["beam", "diverse", "nucleus", "mix"]
 CheckMode: TypeAlias = Literal["reject", "flag", "off"]
 
 
@@ -29,6 +30,9 @@ class Settings(Struct, omit_defaults=True, forbid_unknown_fields=True):
     focus: str | None = None
     keep: list[str] = []
     avoid: list[str] = []
+    candidates: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None
+    decoding: Decoding = "beam"
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
 
 
 class Part(Struct, omit_defaults=True):
@@ -129,6 +133,8 @@ class Candidate(Struct, omit_defaults=True):
     features: dict[str, float] | None = None
     score: float | None = None
     repaired: bool = False
+    support: float | None = None
+    aligned: bool = False
 
 
 class Length(Struct):
@@ -247,6 +253,6 @@ class Record(Struct, kw_only=True, omit_defaults=True):
         return msgspec.json.encode(self).decode()
 
     def _repr_html_(self) -> str:
-        from esr.notebook import render
+        from esr.web.evidence import notebook
 
-        return render(self)
+        return notebook(self)
