@@ -5,6 +5,7 @@ reads without scripts and without styles: marked source words carry the number o
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
@@ -94,6 +95,8 @@ def status(record: Record) -> Status:
         return Status(0, "bad", f"{len(found)} problem{'s' * (len(found) > 1)}")
     if record.faithful is False:
         return Status(0, "bad", "Not supported")
+    if record.conflicts:
+        return Status(1, "warn", "Figures conflict")
     if record.fallback:
         return Status(1, "warn", "Fallback")
     if record.faithful:
@@ -114,6 +117,7 @@ def _sentences(record: Record, evidence: list[Evidence]) -> Iterator[dict[str, A
             "facts": record.facts_behind(entry),
             "problems": own,
             "fallback": entry.fallback,
+            "documents": entry.documents,
         }
 
 
@@ -129,6 +133,7 @@ def _source(record: Record, shown: list[Fact], evidence: list[Evidence]) -> Iter
         ends = sorted((end, fact.sentence) for fact in record.facts_behind(entry) for _, end in stretches[fact.id])
         for end in {sentence: end for end, sentence in ends}.values():
             numbers[end].append(number)
+    names = {bisect_left(spans, (document.span[0],)): document.name for document in record.documents or []}
     done, keyed = 0, list[tuple[int, Span]]()
     for position, (start, end) in enumerate(spans):
         start, end = max(start, done), max(end, done)
@@ -137,9 +142,9 @@ def _source(record: Record, shown: list[Fact], evidence: list[Evidence]) -> Iter
             span, key = waiting.pop()
             keyed.append((key, span))
         cut = [(piece, numbers.get(piece.end, [])) for piece in pieces(record.text, (start, end), keyed)]
-        yield {"start": start, "before": record.text[done:start], "pieces": cut, "facts": facts[position]}
+        yield {"before": record.text[done:start], "name": names.get(position), "pieces": cut, "facts": facts[position]}
         done = end
-    yield {"start": done, "before": record.text[done:], "pieces": [], "facts": []}
+    yield {"before": record.text[done:], "name": None, "pieces": [], "facts": []}
 
 
 def _differences(candidate: Candidate, winner: Candidate) -> list[list[Piece]]:

@@ -1,0 +1,129 @@
+"""From what a client sent, which is not trusted, to records that the pipeline has run."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from fastapi import HTTPException
+from msgspec.structs import asdict
+
+from esr.cli.settings import RERANK
+from esr.errors import RecordError
+from esr.pipeline import Pipeline, Stage
+from esr.reading import Fields, to_record
+from esr.record import Record, Settings, Span
+from esr.web.batcher import Batcher
+
+OPTIONS = ("style", "words", "focus", "keep", "avoid", "check")
+# These choose models, and so downloads and memory: only the command line sets them.
+_FIXED = {*RERANK, *Settings.__struct_fields__, "extractor", "refiner", "chooser", "checker"} - {*OPTIONS}
+MAX_RECORDS = 1000
+# Work grows with the square of the candidates, and with the characters under every span.
+_MAX_CANDIDATES = _MAX_PHRASES = 100
+_MAX_COVER = 200
+_WARM_UP = {"text": "The town repaired its bridge. It opened in May.", "summary": "The town mended its bridge."}
+
+
+def decode(body: bytes | str, type: Any) -> Any:
+    try:
+        return msgspec.json.decode(body, type=type)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RecordError(f"The request is malformed: {error}.") from None
+
+
+class Service:
+    """`settings` are the server's own: defaults for `OPTIONS`, and binding for the rest."""
+
+    def __init__(self, pipeline: Pipeline, settings: Mapping[str, Any], max_characters: int) -> None:
+        self.settings = _settings({"style": "prose", "words": None, **settings})
+        self._batcher, self._max_characters = Batcher(pipeline), max_characters
+
+    def warm_up(self) -> None:
+        """Load every model now, so that no request waits for a download, or causes one."""
+        for stage in ("summarize", "check"):
+            self.run([self.admit(_WARM_UP, stage)], stage)
+
+    def admit(self, row: Mapping[str, Any], stage: Stage, position: int = 0) -> Record:
+        """The record of a row, with the row's options applied as flags would be."""
+        if fixed := sorted(_FIXED.intersection(row)):
+            raise RecordError(f"A request cannot set {fixed[0]!r}: models are chosen when the server starts.")
+        options = {name: row[name] for name in OPTIONS if name in row}
+        rest = {name: value for name, value in row.items() if name not in OPTIONS}
+        record = to_record(rest, position, Fields(summary="summary" if stage == "check" else None))
+        if record.error:
+            return record
+        own = (
+            record.meta.pop("settings", {})
+            if "format" not in row or "format" in record.meta
+            else asdict(record.settings)
+        )
+        if not isinstance(own, dict) or not own.keys() <= {*Settings.__struct_fields__}:
+            raise RecordError(f"`settings` is an object with any of {', '.join(OPTIONS)}.")
+        record.settings = _settings(asdict(self.settings) | {name: own[name] for name in OPTIONS if name in own})
+        if (settings := _settings(asdict(record.settings) | options)) != record.settings:
+            choose_again(record, rescore=settings.style != record.settings.style)
+            record.settings = settings
+        _check_shape(record)
+        return record
+
+    @staticmethod
+    def check_count(count: int) -> None:
+        if count > MAX_RECORDS:
+            raise HTTPException(413, f"A request may hold {MAX_RECORDS:,} texts, not {count:,}.")
+
+    def check_size(self, records: list[Record]) -> None:
+        self.check_count(len(records))
+        texts = sum(len(record.text) for record in records)
+        summaries = sum(len(r.summary or "") + sum(len(c.text) for c in r.candidates or []) for r in records)
+        if (size := max(texts, summaries)) > self._max_characters:
+            raise HTTPException(
+                413, f"The request has {size:,} characters of text, and --max-characters is {self._max_characters:,}."
+            )
+
+    def run(self, records: list[Record], stage: Stage) -> list[Record]:
+        self.check_size(records)
+        return self._batcher.run(records, stage)
+
+    def one(self, record: Record, stage: Stage) -> Record:
+        if not record.error:
+            (record,) = self.run([record], stage)
+        if record.error:
+            raise RecordError(record.error)
+        return record
+
+
+def choose_again(record: Record, rescore: bool = False) -> None:
+    """Forget the choice of facts and what was written from it. The facts stay, so nothing is parsed again."""
+    if record.selected:
+        record.candidates = None
+    for fact in record.facts or []:
+        fact.selected, fact.score = None, None if rescore else fact.score
+
+
+def _settings(values: dict[str, Any]) -> Settings:
+    try:
+        return msgspec.convert(values, Settings)
+    except msgspec.ValidationError as error:
+        raise RecordError(f"Wrong setting: {error}.") from None
+
+
+def _spans(record: Record) -> Iterator[Span]:
+    yield from record.sentences or []
+    yield from (span for fact in record.facts or [] for part in fact.parts for span in (*part.spans, *part.own_spans))
+
+
+def _check_shape(record: Record) -> None:
+    """Refuse a small record that would cost as much as a huge one."""
+    if len(record.candidates or []) > _MAX_CANDIDATES:
+        raise RecordError(f"A record may have {_MAX_CANDIDATES} candidates.")
+    if len(record.settings.keep) + len(record.settings.avoid) > _MAX_PHRASES:
+        raise RecordError(f"A record may keep or avoid {_MAX_PHRASES} phrases.")
+    if sum(end - start for start, end in _spans(record)) > _MAX_COVER * len(record.text):
+        raise RecordError(f"The record's spans cover its text more than {_MAX_COVER} times.")
+    for text, evidence in [
+        (record.summary or "", record.evidence),
+        *((c.text, c.evidence) for c in record.candidates or []),
+    ]:
+        edges = [0, *(edge for entry in evidence or [] for edge in entry.span), len(text)]
+        if edges != sorted(edges):
+            raise RecordError("The spans of a summary's evidence must lie in it, one after the other.")
