@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import re
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -11,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from esr.errors import EsrError, InputError
+from esr.record import Record
 
 MAX_CHARACTERS = 10_000_000
 MAX_BYTES = 40 * MAX_CHARACTERS
 # Parsed markup takes up to twenty times its size in memory.
 MAX_MARKUP = 10 * MAX_CHARACTERS
 TOO_LONG = f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it."
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 _HEAD = 1 << 16
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -102,3 +106,17 @@ def _decode_line(line: bytes) -> str:
 def read_text(path: Path) -> str:
     with opened(path, display_name(path)) as file:
         return decode(read_bytes(file, MAX_BYTES))
+
+
+def json_line(record: Record) -> str:
+    """JSON in which no control code is left for a terminal to obey."""
+    return CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", record.to_json())
+
+
+def publish(complete: Path, target: Path) -> None:
+    """Give a complete file its name, and the permissions of the file that it replaces."""
+    with complete.open("r+b") as file:
+        os.fsync(file)
+    with suppress(OSError):
+        shutil.copymode(target, complete)
+    complete.replace(target)

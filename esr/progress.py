@@ -4,6 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -12,6 +13,12 @@ log = logging.getLogger("esr")
 
 _QUIET_SECONDS = 2.0
 _LOG_SECONDS = 30.0
+
+
+@cache
+def notice(message: str) -> None:
+    """Warn once, however often an input is read."""
+    log.warning("%s", message)
 
 
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:

@@ -5,19 +5,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 
+from esr.combine import combine
 from esr.errors import InputError, RecordError, UsageError
-from esr.files import MAX_CHARACTERS, TOO_LONG, display_name
+from esr.files import MAX_CHARACTERS, TOO_LONG, display_name, read_text
 from esr.formats import BY_SUFFIX, Format, Row, suffix_of
-from esr.formats.columns import DEFAULT, matching, sampled, text_column
+from esr.formats.columns import DEFAULT, folded, matching, sampled, text_column
 from esr.formats.file import File
 from esr.formats.lines import item_row
 from esr.language import foreign_language
-from esr.progress import log
+from esr.progress import notice
 from esr.record import FORMAT, Candidate, Record
+
+# A record, and the row that it was made of.
+Entry: TypeAlias = tuple[Record, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,8 @@ def _convert(row: dict[str, Any], position: str | int, fields: Fields) -> Record
         return record
     if column := matching(fields.text, row):
         text = "" if (value := row.pop(column)) is None else value
-    elif documents := documents_of(row):
-        text = "\n\n".join(documents)
+    elif documents_of(row):
+        text = ""
     else:
         raise RecordError(f"There is no field {fields.text!r}, only {', '.join(row) or 'none'}. Pass --text-field.")
     if not isinstance(text, str):
@@ -101,7 +105,9 @@ def _convert(row: dict[str, Any], position: str | int, fields: Fields) -> Record
     if column := matching(fields.reference, row):
         row["reference"] = row.pop(column)
     record.meta = row
-    return record
+    if text or not documents_of(row):
+        return record
+    return msgspec.structs.replace(combine([record]), summary=record.summary, candidates=record.candidates)
 
 
 def documents_of(row: Mapping[str, Any]) -> list[str]:
@@ -151,11 +157,11 @@ def _listing(folder: Path) -> list[Path]:
     if not known:
         raise InputError(f"{folder} has no file that esr reads: {' '.join(BY_SUFFIX)}.")
     if others := sorted(str(path) for path in found if suffix_of(path.name) not in {*BY_SUFFIX, ".target"}):
-        log.warning("Files of other formats are left out: %d, such as %s.", len(others), ", ".join(others[:3]))
+        notice(f"Files of other formats are left out: {len(others)}, such as {', '.join(others[:3])}.")
     return known
 
 
-def entries(files: list[File], fields: Fields) -> Iterator[tuple[Record, dict[str, Any]]]:
+def entries(files: list[File], fields: Fields) -> Iterator[Entry]:
     """Each record with its row. One unreadable file among several fails alone, and the rest are kept."""
     for file in files:
         read = 0
@@ -169,7 +175,7 @@ def entries(files: list[File], fields: Fields) -> Iterator[tuple[Record, dict[st
             yield failed(read or file.name, str(error), {}), {} if file.holds_records else {"file": file.name}
 
 
-def _records(file: File, fields: Fields) -> Iterator[tuple[Record, dict[str, Any]]]:
+def _records(file: File, fields: Fields) -> Iterator[Entry]:
     sample, rows = sampled(file.rows())
     if file.holds_records:
         yield from _from_rows(sample, rows, file.name, fields, file.is_table)
@@ -183,11 +189,13 @@ def _records(file: File, fields: Fields) -> Iterator[tuple[Record, dict[str, Any
 
 def _from_rows(
     sample: list[dict[str, Any]], rows: Iterable[Row], name: str, fields: Fields, is_table: bool
-) -> Iterator[tuple[Record, dict[str, Any]]]:
+) -> Iterator[Entry]:
     column = text_column(sample, fields.text, [fields.reference, fields.summary])
     if is_table and sample and not column and not documents_of(sample[0]):
         lack = "It is not clear which column is the text" if fields.text == DEFAULT else f"No column is {fields.text!r}"
         raise InputError(f"{name}: {lack}. Pass --text-field with one of: {', '.join(sample[0])}.")
+    if column and folded(column) != folded(fields.text):
+        notice(f"{name}: taking {column!r} for the text. --text-field names another.")
     fields = replace(fields, text=column or fields.text)
     for position, row in enumerate(rows):
         # JSON must be able to hold what a record keeps, whatever types a table or a dataset has.
@@ -215,6 +223,14 @@ def read(
     items = source.rename(columns=str).to_dict("records") if hasattr(source, "itertuples") else source  # type: ignore[attr-defined]
     sample, rows = sampled(item_row(item, text_field, f"row {number}") for number, item in enumerate(items))
     return (record for record, _ in _from_rows(sample, rows, "The data", fields, is_table=True))
+
+
+def read_document(path: Path) -> str:
+    """The text of one file, which may be empty. A file of records is taken as it stands."""
+    file = File(path, display_name(path), None, DEFAULT, None)
+    if file.holds_records or file.format in (None, "text"):
+        return read_text(path)
+    return str(next(file.rows()).cells[DEFAULT])
 
 
 def read_upload(name: str, data: bytes, fields: Fields = Fields()) -> list[Record]:

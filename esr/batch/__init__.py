@@ -1,1 +1,1 @@
-"""Long runs: resuming them, and spreading them over Ray."""
+"""Many records: their inputs, a journal to resume from, and Ray."""

@@ -1,7 +1,10 @@
 """`summarize`, the four stages, and `check`."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, TextIO
 
@@ -10,88 +13,102 @@ from typer import Exit, Option, Typer
 from esr import explain
 from esr.cli import options as o
 from esr.cli import output as out
+from esr.cli import table
+from esr.cli.run import REFERENCE, RUN, Run, Writer, format_of
 from esr.cli.settings import EXTRACT, PARSING, RERANK, REWRITE, SELECT, command
 from esr.errors import UsageError
-from esr.files import read_text
-from esr.pipeline import Pipeline, Stage
-from esr.progress import log, track
-from esr.reading import Fields, Source, entries
+from esr.files import json_line
+from esr.pipeline import Stage
+from esr.progress import log
+from esr.reading import read_document
 from esr.record import Record
 
 app = Typer()
 
-TextFormat = Annotated[
-    Literal["text", "jsonl"] | None, Option("--format", help="Default: text for a text file, else jsonl.")
+Format = Annotated[
+    Literal["text", "markdown", "jsonl", "csv", "tsv", "xlsx", "parquet"] | None,
+    Option("--format", help="Default: as the output's name says; else text for documents and jsonl for records."),
 ]
 Explain = Annotated[
     bool, Option("--explain", help="Print each sentence's facts and source words, and why other candidates lost.")
 ]
+Page = Annotated[Path | None, Option("--html", metavar="PAGE", help="Also write the evidence as one web page.")]
+
+_ERROR: table.Columns = {"error": (str, lambda record: record.error)}
+_SUMMARY: table.Columns = {"summary": (str, lambda record: record.summary)}
+_CONFLICTS: table.Columns = {"conflicts": (str, lambda record: explain.conflicts(record) or None)}
+_VERDICT: table.Columns = {
+    "faithful": (bool, lambda record: record.faithful),
+    "support": (float, lambda record: record.support),
+    "problems": (str, lambda record: " ".join(problem.message for problem in record.problems or []) or None),
+}
 
 
-class _Run:
-    """One command's records on their way from the input files to the output."""
+def _writer(
+    run: Run, format: str | None, text: Callable[[Record], str], columns: table.Columns, laid_out: bool
+) -> Writer | None:
+    """None for JSON Lines. A text that is `laid_out` in lines stays so in Markdown."""
+    inputs = run.inputs
+    if format in table.FORMATS:
+        return partial(table.writer, format, inputs, {**columns, **_ERROR})
+    if format == "jsonl" or (format is None and inputs.has_records):
+        return None
 
-    def __init__(self, files: list[Path], fields: Fields, settings: dict[str, Any]) -> None:
-        refiners = settings["refiners"] and [name for name in settings["refiners"] if name != "none"]
-        self.pipeline = Pipeline(**{**settings, "refiners": refiners})
-        self.sources = [Source(path, fields) for path in files]
-        self.failures = 0
-
-    @property
-    def has_records(self) -> bool:
-        return any(source.holds_records for source in self.sources)
-
-    def records(self) -> Iterator[Record]:
-        """Every input's records. One unreadable file among several fails alone, and the rest are kept."""
-        return (record for record, _ in entries([f for s in self.sources for f in s.files], self.sources[0].fields))
-
-    def results(self, stage: Stage, records: Iterable[Record] | None = None) -> Iterator[Record]:
-        for record in track(self.pipeline.run(records or self.records(), stage), "Records"):
-            if record.error:
-                self.failures += 1
-                log.error("%s", record.error if not record.text else f"Record {record.id}: {record.error}")
-            yield record
-
-    def finish(self) -> None:
-        if self.failures:
-            raise Exit(1)
-
-    def write(self, record: Record, file: TextIO, format: str | None, text: Callable[[Record], str]) -> None:
-        if format == "jsonl" or (format is None and self.has_records):
-            print(out.json_line(record), file=file)
+    def write(file: TextIO, record: Record) -> None:
+        named = len(inputs.files) > 1 and not inputs.combined
+        if format == "markdown":
+            body = f"Failed: {record.error}" if record.error else text(record)
+            body = textwrap.indent(body, "    ") if laid_out else out.markdown(body)
+            title = f"## {out.markdown(' '.join(str(record.id).split()))}\n\n" * (named or inputs.has_records)
+            print(out.printable(f"{title}{body}\n"), file=file)
+        elif format is None and inputs.has_records:
+            print(json_line(record), file=file)
         elif not record.error:
-            name = f"==> {record.id} <==\n" if len(self.sources) > 1 else ""
-            print(out.printable(name + text(record)), file=file)
-        elif self.has_records:
+            print(out.printable(f"==> {record.id} <==\n" * named + text(record)), file=file)
+        elif inputs.has_records:
             print(file=file)  # Line n stays the result of record n.
 
+    return lambda file: nullcontext(partial(write, file))
 
-@command(app, RERANK)
+
+@command(app, {**RERANK, **RUN, **REFERENCE})
 def summarize(
     files: o.Files,
     output: o.Output = None,
-    format: TextFormat = None,
+    format: Format = None,
     explained: Explain = False,
-    text_field: o.TextField = "text",
-    reference_field: o.ReferenceField = None,
+    page: Page = None,
+    combine: Annotated[bool, Option("--combine", help="One summary of all the documents.")] = False,
     **settings: Any,
 ) -> None:
     """Summarize texts, with the facts behind every sentence."""
-    if explained and format == "jsonl":
+
+    def text(record: Record) -> str:
+        summary = explain.summary(record) if explained else record.summary
+        return "\n\n".join(filter(None, [summary, explain.conflicts(record)]))
+
+    chosen = format or format_of(output) or ("text" if explained else None)
+    if explained and chosen not in ("text", "markdown"):
         raise UsageError("--explain prints text. The JSON Lines output holds the same information without it.")
-    run = _Run(files, Fields(text_field, reference_field), settings)
-    with out.destination(output, files) as file:
-        for record in run.results("summarize"):
-            run.write(
-                record,
-                file,
-                "text" if explained else format,
-                explain.summary if explained else lambda r: r.summary or "",
-            )
+    run = Run("summarize", files, settings, combined=combine)
+    columns = {**_SUMMARY, **_CONFLICTS} if combine else _SUMMARY
+    run.write(output, chosen, _writer(run, chosen, text, columns, explained), page)
     run.finish()
 
 
-@command(app, EXTRACT)
+@contextmanager
+def _facts(format: str | None, file: TextIO) -> Iterator[Callable[[Record], object]]:
+    if format == "tsv":
+        rows = csv.writer(file, "excel-tab", lineterminator="\n")
+        rows.writerow(out.FACT_COLUMNS)
+        yield lambda record: rows.writerows(out.tsv_rows(record))
+    elif format == "table" or file.isatty():
+        yield lambda record: None if record.error else out.write_table(record, file)
+    else:
+        yield lambda record: print(json_line(record), file=file)
+
+
+@command(app, {**EXTRACT, **RUN, **REFERENCE})
 def extract(
     files: o.Files,
     output: o.Output = None,
@@ -99,42 +116,25 @@ def extract(
         Literal["jsonl", "tsv", "table"] | None, Option(help="Default: table on a terminal, else jsonl.")
     ] = None,
     stats: Annotated[bool, Option("--stats", help="Report facts extracted and kept, and the redundancy.")] = False,
-    text_field: o.TextField = "text",
-    reference_field: o.ReferenceField = None,
     **settings: Any,
 ) -> None:
     """Find the facts of texts."""
-    run = _Run(files, Fields(text_field, reference_field), settings)
-    with out.destination(output, files) as file:
-        format = format or ("table" if file.isatty() else "jsonl")
-        rows = csv.writer(file, "excel-tab", lineterminator="\n")
-        if format == "tsv":
-            rows.writerow(out.FACT_COLUMNS)
-        for record in run.results("extract"):
-            if format == "jsonl":
-                print(out.json_line(record), file=file)
-            elif format == "tsv":
-                rows.writerows(out.tsv_rows(record))
-            elif not record.error:
-                out.write_table(record, file)
+    if stats and settings["ray"]:
+        raise UsageError("--stats counts in this process only. Leave out --ray.")
+    run = Run("extract", files, settings)
+    if format is None and out.is_file(output):
+        format = "tsv" if output and output.suffix == ".tsv" else "jsonl"
+    run.write(output, None, None if format == "jsonl" else partial(_facts, format))
     if stats:
         log.warning("%s", run.pipeline.stages.counts)
     run.finish()
 
 
 def _stage_command(stage: Stage, settings: dict[str, Any], help: str) -> None:
-    @command(app, settings, stage, help)
-    def run_stage(
-        files: o.Files,
-        output: o.Output = None,
-        text_field: o.TextField = "text",
-        reference_field: o.ReferenceField = None,
-        **settings: Any,
-    ) -> None:
-        run = _Run(files, Fields(text_field, reference_field), settings)
-        with out.destination(output, files) as file:
-            for record in run.results(stage):
-                print(out.json_line(record), file=file)
+    @command(app, {**settings, **RUN, **REFERENCE}, stage, help)
+    def run_stage(files: o.Files, output: o.Output = None, **settings: Any) -> None:
+        run = Run(stage, files, settings)
+        run.write(output, None, None)
         run.finish()
 
 
@@ -143,35 +143,23 @@ _stage_command("rewrite", REWRITE, "Write candidate summaries of the chosen fact
 _stage_command("rerank", RERANK, "Check the candidates against the source, and pick the best.")
 
 
-@command(app, PARSING)
+@command(app, {**PARSING, **RUN})
 def check(
     files: o.Files,
     output: o.Output = None,
-    format: TextFormat = None,
-    summary: Annotated[Path | None, Option(help="A text file with the summary of one source file.")] = None,
+    format: Format = None,
+    page: Page = None,
+    summary: Annotated[Path | None, Option(help="A file with the summary of one source file.")] = None,
     summary_field: Annotated[str, Option(help="The field that holds the summary to check.")] = "summary",
     fail: Annotated[bool, Option("--fail", help="Exit with status 3 if a summary is unsupported.")] = False,
-    text_field: o.TextField = "text",
     **settings: Any,
 ) -> None:
     """Tell whether the source supports a summary from anywhere, sentence by sentence."""
-    run = _Run(files, Fields(text_field, summary=None if summary else summary_field), settings)
-    unsupported = 0
-    with out.destination(output, [*files, *filter(None, [summary])]) as file:
-        for record in run.results("check", _with_summary(run, summary)):
-            unsupported += record.faithful is False
-            run.write(record, file, format, explain.verdict)
+    settings["summary_field"] = None if summary else summary_field
+    run = Run("check", files, settings, summary=summary and read_document(summary))
+    run.protected += filter(None, [summary])
+    chosen = format or format_of(output)
+    run.write(output, chosen, _writer(run, chosen, explain.verdict, _VERDICT, laid_out=True), page)
     run.finish()
-    if fail and unsupported:
+    if fail and run.unsupported:
         raise Exit(3)
-
-
-def _with_summary(run: _Run, summary: Path | None) -> Iterator[Record]:
-    for number, record in enumerate(run.records()):
-        if summary is None and not run.has_records and not record.error:
-            raise UsageError("A text file needs --summary FILE: the summary to check against it.")
-        if summary is not None:
-            if number:
-                raise UsageError("--summary goes with one source. For many, give records with text and summary.")
-            record.offer(read_text(summary))
-        yield record

@@ -1,53 +1,84 @@
-"""Writing records: as JSON Lines, plain text or tables, to standard output or a file."""
+"""Writing records: as JSON Lines, text, Markdown or tables of facts, to standard output or a file."""
 
 import gzip
 import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from esr.errors import InputError, UsageError
+from esr.files import CONTROL, json_line, publish
 from esr.record import Fact, Record
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+__all__ = ["json_line"]
+
 FACT_COLUMNS = ("id", "sentence", "subject", "relation", "object", "qualifiers", "extractors", "confidence")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=-]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+|%)?|-", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
     """The text with its control codes spelled out, so that a terminal shows them and does not obey them."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def json_line(record: Record) -> str:
-    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", record.to_json())
+def markdown(text: str) -> str:
+    """Paragraphs in which nothing becomes a link, a picture or a tag."""
+    return "\n\n".join(_MARKUP.sub(r"\\\g<0>", line.strip()) for line in text.splitlines() if line.strip())
+
+
+def no_formula(cell: str) -> str:
+    """A cell that a spreadsheet would run gets an apostrophe in front."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell) else cell
+
+
+def is_file(path: Path | None) -> bool:
+    """Whether output to `path` makes a file, and does not go to a stream or a device."""
+    return path is not None and str(path) != "-" and (path.is_file() or not path.exists())
+
+
+def protect(path: Path | None, inputs: Sequence[Path]) -> None:
+    if path is None or not is_file(path):
+        return
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {path}: no such folder.")
+    for source in inputs:
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(0) if str(source) == "-" else source.stat()):
+                raise UsageError(f"{path} is also an input. Write to another file.")
 
 
 @contextmanager
-def destination(path: Path | None, inputs: Sequence[Path]) -> Iterator[TextIO]:
-    """Standard output, or a file that takes its name only when it is complete."""
+def destination(path: Path | None, inputs: Sequence[Path], tag: str | None = None) -> Iterator[TextIO]:
+    """Standard output, or a file that takes its name only when it is complete.
+
+    Until then its name has the `tag`, by which a resumed run replaces what a killed one left.
+    """
     if path is None or str(path) == "-":
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
         sys.stdout.flush()
         return
-    if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise UsageError(f"{path} is also an input. Write to another file.")
-    special = path.exists() and not path.is_file()
-    target = path if special else path.resolve()
-    partial = target if special else target.with_name(f"{target.name}.{os.getpid()}.partial")
+    protect(path, inputs)
+    target = path.resolve() if is_file(path) else None
+    partial = target.with_name(f"{target.name}.{tag or os.getpid()}.tmp") if target else path
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(partial, "wt", encoding="utf-8") as file:
-            yield file
-        if not special:
-            partial.replace(target)
+        with open(partial, "wb") as raw:
+            # Without a name and a time, the same content gives the same bytes.
+            packed: Any = gzip.GzipFile("", "wb", fileobj=raw, mtime=0) if path.suffix == ".gz" else nullcontext(raw)
+            with packed as binary, TextIOWrapper(binary, encoding="utf-8", newline="") as file:
+                yield file
+        if target:
+            publish(partial, target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
-        if not special:
+        if target:
             partial.unlink(missing_ok=True)
 
 
@@ -58,9 +89,7 @@ def _cells(record: Record, fact: Fact) -> list[str]:
 
 
 def tsv_rows(record: Record) -> Iterator[list[str]]:
-    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
-    for fact in record.facts or []:
-        yield [f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in _cells(record, fact)]
+    return ([no_formula(cell) for cell in _cells(record, fact)] for fact in record.facts or [])
 
 
 def write_table(record: Record, file: TextIO) -> None:

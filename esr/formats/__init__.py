@@ -2,14 +2,14 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from esr.errors import EsrError
-from esr.files import Unreadable, over
+from esr.files import MAX_CHARACTERS, TOO_LONG, Unreadable, over
 
 Format: TypeAlias = Literal[
     "text", "markdown", "html", "pdf", "docx", "eml", "csv", "tsv", "xlsx", "json", "jsonl", "parquet", "fairseq"
@@ -92,3 +92,14 @@ def office_file(data: bytes, limit: int) -> BytesIO:
     if markup > limit or sum(member.file_size for member in members) > limit + len(data):
         raise Unreadable(over(limit))
     return BytesIO(data)
+
+
+def joined(blocks: Iterable[tuple[str, str]]) -> str:
+    """Each block comes with its mark: `# ` for a heading, `- ` for a list item."""
+    kept, size = [], 0
+    for mark, block in blocks:
+        if text := "\n".join(" ".join(line.split()) for line in block.replace("\xad", "").strip().split("\n")):
+            kept.append(mark + text)
+            if (size := size + len(text)) > MAX_CHARACTERS:
+                raise Unreadable(TOO_LONG)
+    return "\n\n".join(kept)

@@ -2,11 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from esr.files import MAX_BYTES, MAX_CHARACTERS, MAX_MARKUP, TOO_LONG, Unreadable, decode
-from esr.formats import Format, office_file, parsing, pdf
+from esr.formats import Format, joined, office_file, parsing
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n\w+ ?[:=].*?\n\1\r?\n", re.DOTALL)
 _TAG = re.compile(r"<!--.*?-->|<(script|style|figcaption)\b.*?</\1>|<[^<>]*>", re.DOTALL)
@@ -17,17 +17,6 @@ _RUN_PARTS = (
     ".//w:r[count(ancestor::w:p) = $depth][not(w:rPr/w:vanish[not(@w:val = '0')] or parent::w:moveFrom)]"
     "/*[self::w:t or self::w:tab or self::w:br or self::w:cr or self::w:noBreakHyphen]"
 )
-
-
-def _joined(blocks: Iterable[tuple[str, str]]) -> str:
-    """Each block comes with its mark: `# ` for a heading, `- ` for a list item."""
-    kept, size = [], 0
-    for mark, block in blocks:
-        if text := "\n".join(" ".join(line.split()) for line in block.replace("\xad", "").strip().split("\n")):
-            kept.append(mark + text)
-            if (size := size + len(text)) > MAX_CHARACTERS:
-                raise Unreadable(TOO_LONG)
-    return "\n\n".join(kept)
 
 
 def _text(data: bytes) -> str:
@@ -54,7 +43,7 @@ def _markdown(data: bytes) -> str:
             elif token.type == "code_block" and token.content.rstrip().endswith((".", '."', ".”")):
                 yield "", token.content  # An indented paragraph.
 
-    return _joined(blocks())
+    return joined(blocks())
 
 
 def _inline(kind: str, content: str) -> str:
@@ -76,7 +65,7 @@ def _article(page: str) -> str:
     found: Any = trafilatura.bare_extraction(page, include_comments=False, prune_xpath=["//nav", "//figcaption"])
     if found is None:
         raise Unreadable("The page holds no article. If scripts write its text, print it to PDF from a browser.")
-    return _joined(_html_blocks(found.body, ""))
+    return joined(_html_blocks(found.body, ""))
 
 
 def _html_blocks(element: Any, mark: str) -> Iterator[tuple[str, str]]:
@@ -114,7 +103,7 @@ def _docx(data: bytes) -> str:
             yield mark, "".join(map(str, parts(paragraph, depth=depth)))
 
     with parsing("a Word file"):
-        return _joined(blocks())
+        return joined(blocks())
 
 
 def _eml(data: bytes) -> str:
@@ -127,10 +116,6 @@ def _eml(data: bytes) -> str:
     return _article(text) if body.get_content_subtype() == "html" else text
 
 
-def _pdf(data: bytes) -> str:
-    return _joined(pdf.blocks(data))
-
-
 # Each format's reader, and the most bytes that it takes.
 READERS: dict[Format, tuple[Callable[[bytes], str], int]] = {
     "text": (_text, 4 * MAX_CHARACTERS),
@@ -138,5 +123,4 @@ READERS: dict[Format, tuple[Callable[[bytes], str], int]] = {
     "html": (_html, 4 * MAX_CHARACTERS),
     "eml": (_eml, MAX_MARKUP),
     "docx": (_docx, MAX_BYTES),
-    "pdf": (_pdf, MAX_BYTES),
 }

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from esr.errors import InputError
-from esr.files import Unreadable, display_name, encoding_of, lines, opened, read_bytes
-from esr.formats import BY_SUFFIX, Format, Row, detect, suffix_of, tables
+from esr.files import MAX_BYTES, Unreadable, display_name, encoding_of, lines, opened, read_bytes
+from esr.formats import BY_SUFFIX, Format, Row, detect, pdf, suffix_of, tables
 from esr.formats.columns import DEFAULT
 from esr.formats.documents import READERS
 from esr.formats.lines import fairseq, json_rows
@@ -37,7 +37,7 @@ class File:
             self.format = BY_SUFFIX.get(suffix_of(self.name), "text")
             with suppress(InputError), opened(self.source, self.name) as file:
                 self.format = detect(self.name, file.peek())
-        return self.format is not None and self.format not in READERS
+        return self.format not in (None, "pdf", *READERS)
 
     @property
     def is_table(self) -> bool:
@@ -67,6 +67,8 @@ class File:
         if format in READERS:
             read, limit = READERS[format]
             yield Row({DEFAULT: read(read_bytes(file, limit))}, "")
+        elif format == "pdf":
+            yield Row({DEFAULT: pdf.read(read_bytes(file, MAX_BYTES), self.name)}, "")
         elif format in ("csv", "tsv"):
             self.plain_utf8 = encoding_of(file.peek()) in ("utf-8", "ascii")
             self.delimiter, rows = tables.delimited(lines(file), self._column)

@@ -11,8 +11,8 @@ from statistics import median_low
 from typing import Any
 
 from esr.files import MAX_CHARACTERS, TOO_LONG, Unreadable
-from esr.formats import parsing
-from esr.progress import log
+from esr.formats import joined, parsing
+from esr.progress import notice
 from esr.text.segment import BULLET
 from esr.text.terms import unwrap
 
@@ -37,8 +37,8 @@ class _Line:
     height: float
 
 
-def blocks(data: bytes) -> Iterator[tuple[str, str]]:
-    """Each paragraph, after its mark: `# ` if it is set larger than the body."""
+def read(data: bytes, name: str) -> str:
+    """The text. A paragraph set larger than the body is a heading."""
     with _PDFIUM, parsing("a PDF"):
         pages, pictures = _pages(data)
     sizes: Counter[float] = Counter()
@@ -50,10 +50,9 @@ def blocks(data: bytes) -> Iterator[tuple[str, str]]:
     if not any(pages) or 2 * len(scans) > len(pages):
         raise Unreadable("The PDF is scanned or has no text, only pictures of pages. Run OCR on it first.")
     if scans:
-        log.warning("These pages of the PDF are pictures, and were not read: %s.", ", ".join(map(str, scans)))
+        notice(f"{name}: these pages are pictures, and were not read: {', '.join(map(str, scans))}.")
     words = set(re.findall(r"\w+(?:-\w+)?", " ".join(line.text for line in chain(*pages)).lower()))
-    for paragraph in _paragraphs(pages, size):
-        yield "# " if paragraph[0].size > 1.15 * size else "", _unbroken(paragraph, words)
+    return joined(("# " * (lines[0].size > 1.15 * size), _unbroken(lines, words)) for lines in _paragraphs(pages, size))
 
 
 def _pages(data: bytes) -> tuple[list[list[_Line]], list[int]]:
