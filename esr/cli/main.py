@@ -7,7 +7,7 @@ import sys
 
 from typer import Typer
 
-from esr.cli import commands, evaluate, reranking, serve, training
+from esr.cli import commands, evaluate, reranking, serve, train_checker, training
 from esr.cli.output import printable
 from esr.errors import EsrError
 from esr.progress import log
@@ -18,7 +18,7 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (commands, evaluate, serve, training, reranking):
+for module in (commands, evaluate, serve, training, train_checker, reranking):
     app.add_typer(module.app)
 
 

@@ -77,7 +77,7 @@ class SourceText:
 
         return [word for start, end in spans for word in self.words[at(start) : at(end)]]
 
-    def nearest_sentences(self, claim: Sequence[Word]) -> list[int]:
+    def nearest_sentences(self, claim: Sequence[Word], without: int | None = None) -> list[int]:
         """The few sentences that cover the claim best, the best first. Rare words and word order count most."""
         missing = {word.lemma for word in claim if word.content} or {word.lemma for word in claim}
         weight = {
@@ -90,7 +90,7 @@ class SourceText:
 
         def cover(number: int) -> float:
             shared = sum(weight[item] for item in sorted(missing & self._lemmas[number]))
-            return shared and shared + 0.5 * len(pairs & self.bigrams[number])
+            return 0 if not shared or number == without else shared + 0.5 * len(pairs & self.bigrams[number])
 
         while self.sentences and len(chosen) < _MOST_SENTENCES:
             best = max(range(len(self.sentences)), key=cover)
@@ -100,6 +100,11 @@ class SourceText:
             missing -= self._lemmas[best]
             pairs -= self.bigrams[best]
         return chosen
+
+    def premise(self, sentences: Sequence[int], with_context: bool = True) -> str:
+        """Those sentences, and the one before the best of them, which may say who a pronoun is."""
+        numbers = {*sentences, max(0, sentences[0] - with_context)}
+        return " ".join(map(self.record.sentence_text, sorted(numbers)))
 
 
 class Comparison:

@@ -106,11 +106,9 @@ class Case:
 
     @property
     def premise(self) -> str:
-        """The evidence, and the sentence before it where that may say who a pronoun is."""
-        comparison, sentences = self.comparison, set(self.comparison.sentences)
-        if not comparison.given or any(part.mention for fact in comparison.given for part in fact.parts):
-            sentences.add(max(0, comparison.sentences[0] - 1))
-        return " ".join(map(comparison.source.record.sentence_text, sorted(sentences)))
+        given = self.comparison.given
+        unsure = not given or any(part.mention for fact in given for part in fact.parts)
+        return self.comparison.source.premise(self.comparison.sentences, unsure)
 
     def _support(self) -> float:
         """Words that the whole source lacks and splices cost. The more is new, the more entailment counts."""

@@ -19,7 +19,9 @@ def wishes(comparison: Comparison, bans: Bans) -> Iterator[Problem]:
         if has_phrase(text, phrase) and not has_phrase(given, phrase):
             yield comparison.problem("avoided", f"It has “{phrase}”, which is to be avoided.")
     for phrase in settings.keep:
-        held = any(has_phrase(comparison.source.sentence_text(number), phrase) for number in comparison.sentences)
+        held = any(
+            has_phrase(comparison.source.record.sentence_text(number), phrase) for number in comparison.sentences
+        )
         if held and all(has_phrase(given, word) for word in phrase.split()) and not has_phrase(text, phrase):
             yield comparison.problem("kept", f"It leaves out “{phrase}”, which is to be kept.")
     own = {word.lemma for word in comparison.words}
