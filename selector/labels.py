@@ -39,7 +39,7 @@ def greedy_labels(record: Record) -> list[bool]:
     chosen = {i for i, fact in enumerate(facts) if fact.pin}
     covered = {position for i in chosen for position in words[i]}
     best = quality(covered)
-    gains = {i: quality(covered | words[i]) for i, fact in enumerate(facts) if not fact.drop}
+    gains = {i: quality(covered | words[i]) for i, f in enumerate(facts) if f.sentence in index.content and not f.drop}
     open_ = sorted(gains, key=lambda i: -gains[i])[:_SHORTLIST]
     # A fact that adds nothing now hardly will later, when the summary is longer still.
     while open_ := [i for i in open_ if gains[i] > best]:

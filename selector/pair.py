@@ -8,6 +8,8 @@ from esr.models.subwords import Subwords
 from esr.protocols import Runtime
 from esr.record import Record
 
+from .calibrate import DomainLength
+
 SHIPPED = Path(__file__).parent / "weights" / "pair"
 
 # Each side's share of the encoder. A longer side is judged by its opening; its fact stays whole.
@@ -22,9 +24,10 @@ def pair_inputs(record: Record, subwords: Subwords) -> list[list[int]]:
     ]
 
 
-class PairSelector:
+class PairSelector(DomainLength):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         self._encoder = Encoder.trained(folder, "selector", runtime)
+        super().__init__(self._encoder.settings)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         inputs = [pair_inputs(record, self._encoder.subwords) for record in records]

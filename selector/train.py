@@ -23,9 +23,11 @@ from esr.training.parallel import map_on_cores
 from esr.training.scores import side_by_side
 
 from . import pair, span
+from .calibrate import calibrate
 from .labels import greedy_labels, threshold_labels
 from .span_model import SpanModel
 
+_CALIBRATED = 50
 _LABELLERS: dict[str, Callable[[Record], list[bool]]] = {"greedy": greedy_labels, "threshold": threshold_labels}
 
 
@@ -79,6 +81,11 @@ def train(
     write_manifest(options.output, manifest)
     load = span.load if kind == "span" else pair.load
     selector = load(str(options.output), runtime)
+    # A few held-out texts cannot tell a domain's length, so training texts make up the number.
+    manifest.settings["lengths"] = calibrate([*validation, *records[: max(0, _CALIBRATED - len(validation))]], selector)
+    write_manifest(options.output, manifest)
+    for style, length in manifest.settings["lengths"].items():
+        figures |= {f"{style} summaries: {name}": value for name, value in length.items()}
     if validation:
         before = load(options.start_from and str(options.start_from), runtime)
         figures |= side_by_side(*(_agreement(own, validation, held_out) for own in (before, selector)))

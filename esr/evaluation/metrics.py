@@ -26,6 +26,14 @@ ROUGES = {
     "rougeL": Profile.rouge_l,
     "rougeLsum": Profile.rouge_lsum,
 }
+NAMES = {
+    **{name: f"ROUGE-{name.removeprefix('rouge')}" for name in ROUGES},
+    **{f"novel{size}": f"Novel {size}-grams, %" for size in (1, 2, 3)},
+    "words": "Words",
+    "fallback": "Fallback, %",
+    "bertscore": "BERTScore",
+    "unsupported": "Unsupported, %",
+}
 
 
 class Item(NamedTuple):
@@ -107,7 +115,7 @@ class Shape:
 
     def score(self, items: Sequence[Item]) -> Values:
         values: Values = {"words": [count_words(item.summary) for item in items]}
-        if all(item.text for item in items):
+        if all(item.text is not None for item in items):
             pairs = [(tokens(item.summary), tokens(item.text or "")) for item in items]
             values |= {f"novel{size}": [_novel(*pair, size) for pair in pairs] for size in (1, 2, 3)}
         if any(item.record and item.record.fallback is not None for item in items):
@@ -151,7 +159,7 @@ class Unsupported:
     pipeline: Pipeline
 
     def score(self, items: Sequence[Item]) -> Values:
-        if not all(item.text for item in items):
+        if any(item.text is None for item in items):
             raise InputError("The unsupported rate needs each source text. Name its field with --text-field.")
         checked = self.pipeline.run(({"text": item.text, "summary": item.summary} for item in items), "check")
         return {"unsupported": [100.0 * (not record.faithful) for record in checked]}

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from esr.errors import InputError
+from esr.hub_data import hub_rows, is_hub_name
 from esr.pipeline import Pipeline
 from esr.progress import log, track
-from esr.reading import Fields, Source, references, to_record
+from esr.reading import Fields, Source, read, references
 from esr.record import Record
-from esr.training.hub_data import hub_rows, is_hub_name
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ _MOST_HELD_OUT = 500
 
 def _records(name: str | Path, fields: Fields, split: str) -> Iterator[Record]:
     if is_hub_name(str(name)):
-        return (to_record(row, position, fields) for position, row in enumerate(hub_rows(str(name), split)))
+        return read(hub_rows(str(name), split), fields.text, fields.reference)
     return iter(Source(Path(name), fields))
 
 

@@ -10,6 +10,8 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
+import msgspec
+import numpy as np
 import torch
 from accelerate import PartialState
 from accelerate.utils import broadcast_object_list, reduce
@@ -157,8 +159,12 @@ class _Run(Generic[E]):
             copy_weights(self.masters, self.best)
 
 
+def _plain(value: object) -> object:
+    return value.tobytes() if isinstance(value, np.ndarray) else vars(value)
+
+
 def _fingerprint(options: Training, steps: list[list[E]]) -> str:
     digest = hashlib.sha256(repr(replace(options, output=Path())).encode())
     for batch in steps:
-        digest.update(repr((batch[0], [example.ids for example in batch])).encode())
+        digest.update(msgspec.json.encode(batch, enc_hook=_plain))
     return digest.hexdigest()

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from esr.evaluation.metrics import Item, mean_scores
+from esr.evaluation.metrics import NAMES, Item, mean_scores
 from esr.pipeline import Pipeline
 from esr.progress import track
 from esr.reading import references
 from esr.record import Record
 
 _MOST_TEXTS = 200
-_SHOWN = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 
 
 def side_by_side(before: Mapping[str, float], after: Mapping[str, float]) -> dict[str, float]:
@@ -22,10 +21,7 @@ def side_by_side(before: Mapping[str, float], after: Mapping[str, float]) -> dic
 def _unreviewed(record: Record) -> Record:
     """The record as its text and facts alone. Its pins and choices would give the answer away."""
     facts = record.facts and [replace(f, score=None, selected=None, pin=False, drop=False) for f in record.facts]
-    settings = replace(record.settings, preset="default")
-    return replace(
-        Record.new(record.text, record.id, record.meta), settings=settings, sentences=record.sentences, facts=facts
-    )
+    return replace(record, facts=facts, candidates=None)
 
 
 def rouge_change(held_out: Sequence[Record], before: Pipeline, after: Pipeline) -> dict[str, float]:
@@ -36,6 +32,6 @@ def rouge_change(held_out: Sequence[Record], before: Pipeline, after: Pipeline) 
     def scores(pipeline: Pipeline) -> dict[str, float]:
         written = track(pipeline.run(records, "rewrite"), "Scoring held-out texts", len(records))
         means = mean_scores([Item(record.summary or "", references(record)) for record in written])
-        return {shown: means[name] for name, shown in _SHOWN.items()}
+        return {NAMES[name]: means[name] for name in ("rouge1", "rouge2", "rougeL")}
 
     return side_by_side(scores(before), scores(after))
