@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import msgspec
 from filelock import FileLock
 
-from esr.cli.output import destination, json_line
+from esr.cli.output import destination
 from esr.errors import InputError, RecordError, UsageError
+from esr.files import json_line
 from esr.reading import Fields, Source, check_text
 from esr.record import Record
 from esr.web.evidence import Status, status

@@ -16,10 +16,12 @@ from esr.web.batcher import Batcher
 
 OPTIONS = ("style", "words", "focus", "keep", "avoid", "check")
 # These choose models, and so downloads and memory: only the command line sets them.
-_FIXED = {*RERANK, *Settings.__struct_fields__, "extractor", "refiner", "chooser", "checker"} - {*OPTIONS}
+_FIXED = {*RERANK, "extractor", "refiner", "chooser", "checker"} - {*OPTIONS, *Record.__struct_fields__}
 MAX_RECORDS = 1000
 # Work grows with the square of the candidates, and with the characters under every span.
-_MAX_CANDIDATES = _MAX_PHRASES = 100
+_MAX_CANDIDATES = 250
+_MAX_CANDIDATE_CHARACTERS = 1_000_000
+_MAX_PHRASES = 100
 _MAX_COVER = 200
 _WARM_UP = {"text": "The town repaired its bridge. It opened in May.", "summary": "The town mended its bridge."}
 
@@ -46,17 +48,14 @@ class Service:
     def admit(self, row: Mapping[str, Any], stage: Stage, position: int = 0) -> Record:
         """The record of a row, with the row's options applied as flags would be."""
         if fixed := sorted(_FIXED.intersection(row)):
-            raise RecordError(f"A request cannot set {fixed[0]!r}: models are chosen when the server starts.")
+            raise RecordError(f"A request cannot set {fixed[0]!r}: that is chosen when the server starts.")
         options = {name: row[name] for name in OPTIONS if name in row}
         rest = {name: value for name, value in row.items() if name not in OPTIONS}
         record = to_record(rest, position, Fields(summary="summary" if stage == "check" else None))
         if record.error:
             return record
-        own = (
-            record.meta.pop("settings", {})
-            if "format" not in row or "format" in record.meta
-            else asdict(record.settings)
-        )
+        is_record = "format" in row and "format" not in record.meta
+        own = asdict(record.settings) if is_record else record.meta.pop("settings", {})
         if not isinstance(own, dict) or not own.keys() <= {*Settings.__struct_fields__}:
             raise RecordError(f"`settings` is an object with any of {', '.join(OPTIONS)}.")
         record.settings = _settings(asdict(self.settings) | {name: own[name] for name in OPTIONS if name in own})
@@ -74,7 +73,7 @@ class Service:
     def check_size(self, records: list[Record]) -> None:
         self.check_count(len(records))
         texts = sum(len(record.text) for record in records)
-        summaries = sum(len(r.summary or "") + sum(len(c.text) for c in r.candidates or []) for r in records)
+        summaries = sum(len(record.summary or "") for record in records)
         if (size := max(texts, summaries)) > self._max_characters:
             raise HTTPException(
                 413, f"The request has {size:,} characters of text, and --max-characters is {self._max_characters:,}."
@@ -114,8 +113,11 @@ def _spans(record: Record) -> Iterator[Span]:
 
 def _check_shape(record: Record) -> None:
     """Refuse a small record that would cost as much as a huge one."""
-    if len(record.candidates or []) > _MAX_CANDIDATES:
-        raise RecordError(f"A record may have {_MAX_CANDIDATES} candidates.")
+    sizes = [len(candidate.text) for candidate in record.candidates or []]
+    if len(sizes) > _MAX_CANDIDATES or sum(sizes) > _MAX_CANDIDATE_CHARACTERS:
+        raise RecordError(
+            f"A record may have {_MAX_CANDIDATES} candidates, of {_MAX_CANDIDATE_CHARACTERS:,} characters."
+        )
     if len(record.settings.keep) + len(record.settings.avoid) > _MAX_PHRASES:
         raise RecordError(f"A record may keep or avoid {_MAX_PHRASES} phrases.")
     if sum(end - start for start, end in _spans(record)) > _MAX_COVER * len(record.text):
