@@ -5,6 +5,7 @@ from typing import Any
 
 from esr.errors import EsrError, InputError, ModelError, RecordError, UsageError
 from esr.pipeline import Input, Pipeline
+from esr.reading import read
 from esr.record import Candidate, Evidence, Fact, Part, Problem, Qualifier, Record
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "RecordError",
     "UsageError",
     "check",
+    "read",
     "summarize",
 ]
 

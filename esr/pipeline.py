@@ -1,6 +1,7 @@
 """The pipeline: which stages a record needs, run over batches of records."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -11,7 +12,7 @@ from esr.errors import InputError, ModelError, RecordError, UsageError
 from esr.progress import log
 from esr.protocols import Checker, Chooser, Device, Extractor, Parser, Refiner, Reranker, Rewriter, Runtime, Selector
 from esr.reading import Fields, check_text, to_record
-from esr.record import Candidate, CheckMode, Preset, Record, Settings, Style
+from esr.record import Candidate, CheckMode, Decoding, Preset, Quality, Record, Settings, Style
 from esr.stages import Spec, Stages
 from esr.text.terms import words
 
@@ -20,6 +21,7 @@ Stage: TypeAlias = Literal["facts", "extract", "select", "rewrite", "rerank", "s
 
 _BATCH_CHARACTERS = 200_000
 _CHOICE_SETTINGS = ("words", "focus", "keep", "avoid")
+_WRITING_SETTINGS = ("quality", "candidates", "decoding", "seed")
 
 
 class Pipeline:
@@ -35,16 +37,21 @@ class Pipeline:
         style: Style | None = None,
         words: int | None = None,
         preset: Preset | None = None,
+        quality: Quality | None = None,
         check: CheckMode | None = None,
         focus: str | None = None,
         keep: Sequence[str] | None = None,
         avoid: Sequence[str] | None = None,
+        candidates: int | None = None,
+        decoding: Decoding | None = None,
+        seed: int | None = None,
         parser: Spec | Parser | None = None,
         extractors: Sequence[Spec | Extractor] | None = None,
         refiners: Sequence[Spec | Refiner] | None = None,
         selector: Spec | Selector | None = None,
         chooser: Spec | Chooser | None = None,
         rewriter: Spec | Rewriter | None = None,
+        tokenizer: Spec | None = None,
         checker: Spec | Checker | None = None,
         reranker: Spec | Reranker | None = None,
         device: Device = "auto",
@@ -52,11 +59,12 @@ class Pipeline:
         batch_size: int = 1024,
     ) -> None:
         given: dict[str, Any] = {"style": style, "words": words, "preset": preset, "check": check, "focus": focus}
+        given |= {"quality": quality, "candidates": candidates, "decoding": decoding, "seed": seed}
         for name, phrases in (("keep", keep), ("avoid", avoid)):
             given[name] = [phrases] if isinstance(phrases, str) else phrases and list(phrases)
-        self._settings = {name: value for name, value in given.items() if value is not None}
+        self.settings = {name: value for name, value in given.items() if value is not None}
         try:
-            msgspec.convert({"style": "prose", "words": None, **self._settings}, Settings)
+            msgspec.convert({"style": "prose", "words": None, **self.settings}, Settings)
         except msgspec.ValidationError as error:
             raise UsageError(f"Wrong setting: {error}.") from None
         if batch_size < 1:
@@ -64,7 +72,7 @@ class Pipeline:
         self._batch_size = batch_size
         chosen = {"parser": parser, "selector": selector, "chooser": chooser, "rewriter": rewriter}
         chosen_last = {"checker": checker, "reranker": reranker}
-        self.stages = Stages(Runtime(device, threads), {**chosen, **chosen_last}, extractors, refiners)
+        self.stages = Stages(Runtime(device, threads), {**chosen, **chosen_last}, extractors, refiners, tokenizer)
 
     def summarize(self, source: Input) -> Record:
         """Every stage. A record keeps the facts that it has, with their pins and drops."""
@@ -129,20 +137,32 @@ class Pipeline:
 
     def _process(self, records: list[Record], stage: Stage) -> list[Record]:
         def step(action: Callable[[list[Record]], None], wanted: Callable[[Record], object]) -> None:
-            for preset in get_args(Preset):
-                _isolated(action, [r for r in records if not r.error and r.settings.preset == preset and wanted(r)])
+            alike = defaultdict(list)
+            for record in records:
+                if not record.error and wanted(record):
+                    alike[tuple(getattr(record.settings, n) for n in ("preset", *_WRITING_SETTINGS))].append(record)
+            for batch in alike.values():
+                _isolated(action, batch)
 
         step(lambda batch: self._prepare(batch, stage), lambda r: True)
-        step(self._extract, lambda r: r.facts is None)
+        step(self._extract, lambda r: r.facts is None and (stage != "rewrite" or self._writes_from_facts(r)))
         if stage == "check":
             step(self._check, lambda r: True)
+        elif stage == "select":
+            step(self._select, lambda r: True)
         elif stage not in ("facts", "extract"):
-            step(self._select, lambda r: r.candidates is None or _is_steered(r))
-            if stage != "select":
-                step(self._rewrite, lambda r: r.candidates is None)
-            if stage in ("rerank", "summarize"):
+            step(self._select, lambda r: _is_steered(r) or (r.candidates is None and self._writes_from_facts(r)))
+            step(self._rewrite, lambda r: r.candidates is None)
+            if stage != "rewrite":
                 step(self._rerank, lambda r: True)
         return records
+
+    def _stage(self, kind: str, record: Record) -> Any:
+        return self.stages.get(kind, record.settings.preset, record.settings.quality)
+
+    def _writes_from_facts(self, record: Record) -> bool:
+        rewriter = self._stage("rewriter", record)
+        return not hasattr(rewriter, "needs_facts") or rewriter.needs_facts(record)
 
     def _prepare(self, records: list[Record], stage: Stage) -> None:
         """Apply the settings, and clear what this stage redoes and what new settings make stale."""
@@ -150,7 +170,7 @@ class Pipeline:
             check_text(record.text)
             record.validate()
         for record in records:
-            old, new = record.settings, msgspec.structs.replace(record.settings, **self._settings)
+            old, new = record.settings, msgspec.structs.replace(record.settings, **self.settings)
             record.settings = new
             if stage == "check" and record.summary is None:
                 raise RecordError("There is no summary to check.")
@@ -158,9 +178,12 @@ class Pipeline:
                 continue
             restyled = (old.style, old.preset) != (new.style, new.preset)
             rechosen = restyled or any(getattr(old, name) != getattr(new, name) for name in _CHOICE_SETTINGS)
+            rewritten = rechosen or any(getattr(old, name) != getattr(new, name) for name in _WRITING_SETTINGS)
             if stage == "extract":
-                record.sentences = record.facts = None
-            if stage != "rerank" or (rechosen and record.selected):
+                record.sentences = record.facts = record.conflicts = None
+            if stage in ("extract", "select", "summarize") or restyled:
+                record.length = None
+            if stage != "rerank" or (rewritten and record.selected):
                 if stage == "summarize" and record.candidates and not record.selected:
                     record.meta = {**record.meta, "candidates": [c.text for c in record.candidates]}
                 record.candidates = None
@@ -173,35 +196,35 @@ class Pipeline:
             record.faithful = record.support = record.problems = None
 
     def _extract(self, records: list[Record]) -> None:
-        for record, found in zip(records, self.stages.extraction()([r.text for r in records]), strict=True):
-            record.sentences, record.facts = found
-            record.validate()
+        self.stages.extraction().fill(records)
 
     def _select(self, records: list[Record]) -> None:
         """Score the facts if any lacks a score, and choose again unless a choice stands."""
-        preset = records[0].settings.preset
         if unscored := [r for r in records if any(fact.score is None for fact in r.facts or [])]:
-            for record, scores in zip(unscored, self.stages.get("selector", preset).score(unscored), strict=True):
+            selector = self._stage("selector", records[0])
+            for record, scores in zip(unscored, selector.score(unscored), strict=True):
                 for fact, score in zip(record.facts or [], scores, strict=True):
                     fact.score, fact.selected = round(float(score), 4), None
+                record.length = selector.length(record) if hasattr(selector, "length") else None
         for record in records:
             if _is_steered(record) or not record.selected:
                 before = {fact.id for fact in record.selected}
-                chosen = self.stages.get("chooser", preset).choose(record)
+                chosen = self._stage("chooser", record).choose(record)
                 for fact in record.facts or []:
                     fact.selected = fact.id in chosen
                 if before and chosen != before:
                     record.candidates = None
 
     def _rewrite(self, records: list[Record]) -> None:
-        written = self.stages.get("rewriter", records[0].settings.preset).rewrite(records)
+        written = self._stage("rewriter", records[0]).rewrite(records)
         for record, candidates in zip(records, written, strict=True):
-            record.candidates = [c for c in candidates if screening.fits(record, c)] or [
-                self._own_words(record, "No rewrite fits the word limit.")
-            ]
+            record.candidates = [c for c in candidates if screening.fits(record, c)] or [self._own_words(record, None)]
             record.adopt(record.candidates[0])
 
-    def _own_words(self, record: Record, reason: str) -> Candidate:
+    def _own_words(self, record: Record, reason: str | None) -> Candidate:
+        reason = reason or ("No rewrite fits the word limit." if record.settings.words else "No candidate has words.")
+        if record.facts is None:
+            self._extract([record])
         if not record.selected:
             self._select([record])
         if not screening.fits(record, candidate := screening.own_words(record, reason)):
@@ -209,38 +232,54 @@ class Pipeline:
         return candidate
 
     def _rerank(self, records: list[Record]) -> None:
-        for record in records:
-            record.candidates = [c for c in record.candidates or [] if not c.repaired]
-        pairs = [(r, c) for r in records for c in r.candidates or [] if r.settings.check != "off" or c.evidence is None]
-        if pairs:
-            screening.screen(pairs, self.stages.get("checker"))
+        reranker = self._stage("reranker", records[0])
+        supports = self._screen(records, getattr(reranker, "needs_support", False))
         for record in records:
             candidates, mode = record.candidates or [], record.settings.check
-            if mode == "reject":
-                candidates += screening.repairs(record)
-            for candidate in candidates if mode == "off" else []:
-                candidate.problems = []
+            made = screening.repairs(record) if mode == "reject" else []
+            record.candidates = candidates + made
+            made += reranker.compose(record) if hasattr(reranker, "compose") else []
             allowed = [
                 c
-                for c in candidates
+                for c in candidates + made
                 if screening.fits(record, c) and words(c.text) and not (mode == "reject" and c.problems)
             ]
             if not allowed:
                 problems = [problem for candidate in candidates for problem in candidate.problems or []]
                 reason = f"No candidate passed the check. {problems[0].message}" if problems else None
-                allowed = [self._own_words(record, reason or "No rewrite fits the word limit.")]
-                candidates += allowed
-            record.candidates = candidates
-            ranks = self.stages.get("reranker", record.settings.preset).score(record)
-            for candidate, (score, features) in zip(candidates, ranks, strict=True):
+                allowed = [self._own_words(record, reason)]
+                made += allowed
+            for candidate in made if all(c.support is not None for c in candidates) else []:
+                candidate.support = screening.support_of(record, candidate, supports)
+            record.candidates = candidates + made
+            for candidate, (score, features) in zip(record.candidates, reranker.score(record), strict=True):
                 candidate.score, candidate.features = score, features
             record.adopt(max(allowed, key=lambda candidate: candidate.score or 0.0))
 
+    def _screen(self, records: list[Record], always: bool) -> screening.Supports:
+        """Check the candidates. With the check off, only find the evidence that is lacking, unless `always`."""
+        checked, unchecked = [], []
+        for record in records:
+            record.candidates = [c for c in record.candidates or [] if not c.repaired]
+            if always or record.settings.check != "off":
+                checked += [(record, candidate) for candidate in record.candidates]
+            else:
+                unchecked += [(record, c) for c in record.candidates if c.evidence is None or c.aligned]
+        supports = screening.screen(checked, self.stages.get("checker").check) if checked else {}
+        if unchecked:
+            checker = self.stages.get("checker")
+            screening.screen(unchecked, getattr(checker, "align", checker.check))
+        for record in records:
+            for candidate in (record.candidates or []) if record.settings.check == "off" else []:
+                candidate.problems, candidate.support = [], candidate.support if always else None
+        return supports
+
     def _check(self, records: list[Record]) -> None:
         pairs = [(record, Candidate(record.summary or "")) for record in records]
-        for (record, checked), support in zip(pairs, screening.screen(pairs, self.stages.get("checker"))):
+        screening.screen(pairs, self.stages.get("checker").check)
+        for record, checked in pairs:
             record.evidence = record.evidence or checked.evidence
-            record.faithful, record.support, record.problems = not checked.problems, support, checked.problems
+            record.faithful, record.support, record.problems = not checked.problems, checked.support, checked.problems
 
 
 def _is_steered(record: Record) -> bool:
@@ -250,8 +289,7 @@ def _is_steered(record: Record) -> bool:
 def _isolated(action: Callable[[list[Record]], None], records: list[Record]) -> None:
     """Run `action` on a batch. If a record fails, halve the batch until that record stands alone."""
     try:
-        if records:
-            action(records)
+        action(records)
     except (InputError, ModelError, UsageError):
         raise
     except Exception as error:  # A fault in a stage that one text brings out must not cost the others either.

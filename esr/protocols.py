@@ -21,10 +21,14 @@ _MOST_THREADS = 8
 
 @dataclass(frozen=True)
 class Runtime:
-    """Where models run. With `threads` at 0 they get the cores that the process may use."""
+    """Where models run. With `threads` at 0 they get the cores that the process may use.
+
+    A generator keeps the outputs of its last `remember` inputs, which pays where a user edits one text.
+    """
 
     device: Device = "auto"
     threads: int = 0
+    remember: int = 0
 
     def __post_init__(self) -> None:
         if self.device not in ("auto", "cpu", "cuda"):
@@ -60,7 +64,10 @@ class Refiner(Protocol):
 
 
 class Selector(Protocol):
-    """Score each fact of each record, from 0 to 1, for how much the summary needs it."""
+    """Score each fact of each record, from 0 to 1, for how much the summary needs it.
+
+    A selector may also have `length(record) -> Length | None`, which the record keeps for the chooser.
+    """
 
     def score(self, records: Sequence[Record]) -> list[list[float]]: ...
 
@@ -72,7 +79,10 @@ class Chooser(Protocol):
 
 
 class Rewriter(Protocol):
-    """Write candidate summaries of each record's selected facts, best first."""
+    """Write candidate summaries of each record's selected facts, best first. One call's records decode alike.
+
+    One that reads the text itself has `needs_facts(record) -> bool`, and gives candidates without evidence.
+    """
 
     def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]: ...
 
@@ -94,15 +104,28 @@ class Verdict(NamedTuple):
 
 
 class Checker(Protocol):
-    """Tell whether the source supports each claim."""
+    """Tell whether the source supports each claim. With `align(claims)` it can find their facts alone."""
 
     def check(self, claims: Sequence[Claim]) -> list[Verdict]: ...
 
 
 class Reranker(Protocol):
-    """Score each of a record's candidates, and name the features behind each score."""
+    """Score each of a record's candidates, and name the features behind each score.
+
+    With `needs_support` true it gets each candidate's `support` even when the check is off. With
+    `compose(record) -> list[Candidate]` it can add candidates made of the checked ones' sentences.
+    """
 
     def score(self, record: Record) -> list[tuple[float, dict[str, float]]]: ...
+
+
+class Feature(Protocol):
+    """One value for each of a record's candidates, higher for a better one, from this record alone.
+
+    One with a model names it in `argument`. That is saved with the weights, and training caches its values.
+    """
+
+    def values(self, record: Record) -> Sequence[float]: ...
 
 
 class FactFinder(Protocol):

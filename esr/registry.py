@@ -10,19 +10,22 @@ from esr.errors import UsageError
 from esr.models.folder import MANIFEST, read_manifest
 
 # The entry point that takes a Hugging Face name or a model folder that esr did not make.
-_FOREIGN_MODELS = {"rewriter": "bart"}
+_FOREIGN_MODELS = {"rewriter": "text"}
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+
+_installed = cache(entry_points)
 
 
 @cache
 def _entries(kind: str) -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group=f"esr.{kind}s")}
+    return {entry.name: entry for entry in _installed().select(group=f"esr.{kind}s")}
 
 
 def _entry(kind: str, name: str) -> EntryPoint:
     entries = _entries(kind)
     if name not in entries:
-        raise UsageError(f"There is no {kind} or folder named {name!r}. Known: {', '.join(sorted(entries))}.")
+        what = kind if kind == "feature" else f"{kind} or folder"
+        raise UsageError(f"There is no {what} named {name!r}. Known: {', '.join(sorted(entries))}.")
     return entries[name]
 
 

@@ -1,36 +1,47 @@
 """Running the check over candidates and summaries, and repairing candidates that fail it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from esr.protocols import Checker, Claim, Verdict
+from esr.protocols import Claim, Verdict
 from esr.record import Candidate, Evidence, Problem, Record
 from esr.text.draft import assemble, drafts
 from esr.text.segment import split_sentences
 from esr.text.terms import count_words
 
+# Each checked sentence's support, by its record's identity and its text.
+Supports: TypeAlias = dict[tuple[int, str], float]
 
-def screen(pairs: Sequence[tuple[Record, Candidate]], checker: Checker) -> list[float]:
-    """Give each candidate its problems, and evidence if it came without. Returns each one's support."""
+
+def screen(pairs: Sequence[tuple[Record, Candidate]], check: Callable[[list[Claim]], list[Verdict]]) -> Supports:
+    """Give each candidate its problems and support, and evidence if it was not written from facts."""
     for _, candidate in pairs:
-        if candidate.evidence is None:
+        if candidate.evidence is None or candidate.aligned:
             candidate.evidence = [Evidence(span, [], None) for span in split_sentences(candidate.text)]
+            candidate.aligned = True
     claims = [
         Claim(record, candidate.text[slice(*evidence.span)], tuple(evidence.facts))
         for record, candidate in pairs
         for evidence in candidate.evidence or []
     ]
-    verdicts, supports = iter(checker.check(claims)), []
-    for record, candidate in pairs:
-        own = list(islice(verdicts, len(candidate.evidence or [])))
-        _apply(record, candidate, own)
-        supports.append(min((verdict.support for verdict in own), default=0.0))
-    return supports
+    verdicts = check(claims)
+    remaining = iter(verdicts)
+    for _, candidate in pairs:
+        _apply(candidate, list(islice(remaining, len(candidate.evidence or []))))
+    return {(id(claim.record), claim.sentence): verdict.support for claim, verdict in zip(claims, verdicts)}
 
 
-def _apply(record: Record, candidate: Candidate, verdicts: list[Verdict]) -> None:
+def support_of(record: Record, candidate: Candidate, supports: Supports) -> float:
+    """That of the weakest sentence of a candidate put together after the check. One not checked is the source's."""
+    sentences = (candidate.text[slice(*evidence.span)] for evidence in candidate.evidence or [])
+    return min((supports.get((id(record), sentence), 1.0) for sentence in sentences), default=0.0)
+
+
+def _apply(candidate: Candidate, verdicts: list[Verdict]) -> None:
+    candidate.support = min((verdict.support for verdict in verdicts), default=0.0)
     candidate.problems = [] if verdicts else [Problem("empty", (0, 0), "The summary is empty.")]
     for evidence, verdict in zip(candidate.evidence or [], verdicts):
         evidence.facts = evidence.facts or verdict.facts
@@ -42,7 +53,7 @@ def fits(record: Record, candidate: Candidate) -> bool:
     return record.settings.words is None or count_words(candidate.text) <= record.settings.words
 
 
-def _problems_of(candidate: Candidate, evidence: Evidence) -> list[Problem]:
+def problems_of(candidate: Candidate, evidence: Evidence) -> list[Problem]:
     return [p for p in candidate.problems or [] if evidence.span[0] <= p.span[0] < evidence.span[1]]
 
 
@@ -51,13 +62,13 @@ def repairs(record: Record) -> list[Candidate]:
 
     Where none passed, the sentence is the draft: the source's own words.
     """
-    candidates, style = record.candidates or [], record.settings.style
+    candidates, style = [c for c in record.candidates or [] if not c.aligned], record.settings.style
     own = {tuple(draft.ids): draft.text for draft in drafts(record, record.selected)}
     passed: dict[tuple[int, ...], tuple[str, str | None]] = {}
     reasons: dict[tuple[int, ...], str] = {}
     for candidate in candidates:
         for evidence in candidate.evidence or []:
-            if problems := _problems_of(candidate, evidence):
+            if problems := problems_of(candidate, evidence):
                 reasons.setdefault(tuple(evidence.facts), problems[0].message)
             else:
                 passed.setdefault(tuple(evidence.facts), (candidate.text[slice(*evidence.span)], evidence.fallback))
@@ -69,7 +80,7 @@ def repairs(record: Record) -> list[Candidate]:
         for evidence in candidate.evidence or []:
             key = tuple(evidence.facts)
             text, fallback = candidate.text[slice(*evidence.span)], evidence.fallback
-            if _problems_of(candidate, evidence):
+            if problems_of(candidate, evidence):
                 text, fallback = passed.get(key) or (own[key], f"No rewrite passed the check. {reasons[key]}")
             sentences.append((text, evidence.facts, fallback))
         repair = replace(assemble(sentences, style), likelihood=candidate.likelihood, problems=[], repaired=True)

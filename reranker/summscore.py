@@ -2,65 +2,53 @@
 
 from pathlib import Path
 
-import msgspec
-
-from esr.errors import ModelError
-from esr.models.folder import read_manifest
-from esr.protocols import Runtime
+from esr.errors import ModelError, UsageError
+from esr.protocols import Feature, Runtime
 from esr.record import Record
 
-from .features import FEATURES, features
+from .features import Order
+from .weighting import CHEAP, Features, Weights, read_weights, rounded, tasks_of
 
 SHIPPED = Path(__file__).parent / "weights"
 
 
-def task_of(record: Record) -> str:
-    """Each has weights of its own: a sentence is best cut hard, and an article's chosen facts are best kept."""
-    if record.settings.style == "headline":
-        return "headline"
-    return "sentence" if len(record.sentences or []) == 1 else "article"
-
-
-class Weights(msgspec.Struct):
-    """One task's weights. The scales are saved with them, so no record's score depends on another record."""
-
-    weights: dict[str, float]
-    scales: dict[str, float]
-    target_words: float
-
-    def score(self, row: dict[str, float]) -> float:
-        return round(sum(weight * row[name] / self.scales[name] for name, weight in self.weights.items()), 4)
-
-
 class SummScore:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        self._tasks, made = read_weights(folder), Features(runtime)
         try:
-            self._tasks = msgspec.convert(read_manifest(folder, "reranker").settings, dict[str, Weights])
-        except msgspec.ValidationError as error:
-            raise ModelError(f"{folder} does not hold re-ranker weights: {error}.") from None
-        for fitted in self._tasks.values():
-            if missing := [name for name in fitted.weights if name not in FEATURES or not fitted.scales.get(name)]:
-                raise ModelError(f"{folder} weighs {missing[0]!r}, which is no feature or has no scale.")
+            self._features = {task: self._features_of(fitted, made) for task, fitted in self._tasks.items()}
+        except UsageError as error:
+            raise ModelError(f"The weights in {folder} need a feature that is missing. {error}") from error
+        self.needs_support = any("support" in fitted.weights for fitted in self._tasks.values())
+
+    @staticmethod
+    def _features_of(fitted: Weights, made: Features) -> dict[str, Feature]:
+        """The cheap ones explain a candidate even where they weigh nothing."""
+        return {n: made.get(n, fitted.models.get(n), fitted.target_words) for n in (*CHEAP, *fitted.weights)}
 
     def score(self, record: Record) -> list[tuple[float, dict[str, float]]]:
-        fitted = self._tasks.get(task_of(record)) or self._tasks.get("sentence") or next(iter(self._tasks.values()))
-        rows = features(record, fitted.target_words)
-        return [(fitted.score(row), {name: row[name] for name in fitted.weights}) for row in rows]
+        task = next(task for task in (*tasks_of(record), *self._tasks) if task in self._tasks)
+        rows: list[dict[str, float]] = [{} for _ in record.candidates or []]
+        for name, feature in self._features[task].items():
+            for row, value in zip(rows, feature.values(record), strict=True):
+                row[name] = rounded(name, value)
+        return [(self._tasks[task].score(row), row) for row in rows]
 
 
-class FirstReranker:
+class FirstReranker(Order):
     """No re-ranking: the generator's own order."""
 
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
-
     def score(self, record: Record) -> list[tuple[float, dict[str, float]]]:
-        return [(row["order"], {"order": row["order"]}) for row in features(record, 0)]
+        return [(round(value, 4), {"order": round(value, 4)}) for value in self.values(record)]
 
 
 def load(folder: str | None, runtime: Runtime) -> SummScore:
-    return SummScore(Path(folder or SHIPPED / "fast"))
+    return SummScore(Path(folder or SHIPPED / "fast"), runtime)
+
+
+def load_full(argument: str | None, runtime: Runtime) -> SummScore:
+    return SummScore(SHIPPED / "full", runtime)
 
 
 def load_paper(argument: str | None, runtime: Runtime) -> SummScore:
-    return SummScore(SHIPPED / "summscore")
+    return SummScore(SHIPPED / "summscore", runtime)

@@ -1,79 +1,127 @@
-"""`esr train-reranker`: search the features' weights that pick the candidates nearest to references."""
+"""`esr train-reranker`: search the weights that pick the candidates nearest to references or pseudo-targets."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 from statistics import median
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from esr.errors import InputError, UsageError
 from esr.models.folder import Manifest, write_manifest
+from esr.progress import log
+from esr.protocols import Runtime
 from esr.reading import references
 from esr.record import Record
-from esr.text.rouge import Profile
+from esr.text.salience import pseudo_target
 from esr.text.terms import count_words
+from esr.training.reranking import Fitting, Target
 
-from .features import FEATURES, features
-from .summscore import Weights, task_of
+from .features import Consensus, Order
+from .pools import Pools
+from .search import Floats, search
+from .summscore import SHIPPED
+from .weighting import CHEAP, Features, Weights, models_of, read_weights, tasks_of
 
-_STEPS = np.arange(0, 1, 0.025)
-_ROUNDS = 6
-# The search maximizes a softened pick, which overfits less than the jagged score of a hard one.
-_SHARPNESS = 8.0
-
-
-def search(table: NDArray[np.float64], quality: NDArray[np.float64], present: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Weights that sum to 1, moved towards one feature at a time. `table` is documents by candidates by features."""
-    weights = np.full(table.shape[2], 1 / table.shape[2])
-    for axis in np.tile(np.eye(len(weights)), (_ROUNDS, 1)):
-        rest = weights * (1 - axis)
-        trials = np.outer(_STEPS, axis) + np.outer(1 - _STEPS, rest / rest.sum() if rest.any() else axis)
-        scores = np.where(present[..., None], _SHARPNESS * table @ trials.T, -np.inf)
-        chances = np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
-        weights = trials[np.einsum("dct,dc->t", chances, quality).argmax()]
-    return weights
+_PAPER = ("rouge1", "rouge2", "bleu", "bertscore", "bartscore", "diversity", "length")
+_FEATURE_SETS = {
+    "fast": (*CHEAP, "likelihood"),
+    "full": (*CHEAP, "likelihood", "bertscore", "bartscore", "support"),
+    "paper": _PAPER,
+}
+# Weights fitted on fewer pools are noise, and another task's serve better.
+_LEAST_POOLS = 20
 
 
-def _fit(records: list[Record], names: Sequence[str]) -> tuple[Weights, dict[str, float]]:
-    target = median(count_words(references(record)[0]) for record in records)
-    shape = len(records), max(len(record.candidates or []) for record in records)
-    table, quality, present = np.zeros((*shape, len(names))), np.zeros(shape), np.zeros(shape, bool)
-    for d, record in enumerate(records):
-        wanted = [Profile(reference) for reference in references(record)]
-        rows = np.array([[row[name] for name in names] for row in features(record, target)])
-        table[d, : len(rows)] = rows - rows.mean(0)
-        for c, candidate in enumerate(record.candidates or []):
-            quality[d, c] = 100 * max(Profile(candidate.text).mean_f1(reference) for reference in wanted)
-            present[d, c] = not candidate.problems or all(other.problems for other in record.candidates or [])
-    scales = np.maximum(table[present].std(0), 1e-4)
-    weights = search(table / scales, quality, present)
-    picks = np.where(present, table / scales @ weights, -np.inf).argmax(1)
-    documents = np.arange(len(records))
-    figures = {
-        "first": quality[documents, present.argmax(1)].mean(),
-        "random": ((quality * present).sum(1) / present.sum(1)).mean(),
-        "fitted": quality[documents, picks].mean(),
-        "best": np.where(present, quality, 0).max(1).mean(),
-    }
-    return Weights(
-        dict(zip(names, weights.round(3).tolist())), dict(zip(names, scales.round(5).tolist())), target
-    ), figures
+def feature_names(specs: Sequence[str] | None) -> dict[str, str | None]:
+    """Each feature's model, if one is named. A set's name stands for its features, and a later spec wins."""
+    pairs = (spec.partition(":") for spec in specs or ["fast"])
+    return {name: model or None for given, _, model in pairs for name in _FEATURE_SETS.get(given, [given])}
 
 
-def train(records: Sequence[Record], names: Sequence[str] | None, output: Path) -> dict[str, float]:
-    if unknown := set(names or []) - set(FEATURES):
-        raise UsageError(f"There is no feature {min(unknown)!r}. Known: {', '.join(FEATURES)}.")
-    pools = sorted((r for r in records if len(r.candidates or []) > 1), key=task_of)
-    if not pools:
+def _quality(pools: Pools, target: Target, seed: int) -> Floats:
+    if target == "references":
+        return pools.quality(map(references, pools.records))
+    if target == "pool":
+        return 100 * pools.array(map(Consensus().values, pools.records))
+    return pools.quality([pseudo_target(record.text, target, seed)] for record in pools.records)
+
+
+def fit(pools: Pools, options: Fitting, target: Target, made: Features) -> tuple[Weights, Floats]:
+    """The weights, and each candidate's score under them. References are read only if they are the target."""
+    texts = (
+        [references(record)[0] for record in pools.records]
+        if target == "references"
+        else [candidate.text for record in pools.records for candidate in record.candidates or []]
+    )
+    words = options.target_words or median(map(count_words, texts))
+    features = {name: made.get(name, model, words) for name, model in feature_names(options.features).items()}
+    table = pools.table(features)
+    scales = np.array([float(f"{scale:.4g}") or 1.0 for scale in table[pools.present].std(0).round(12)])
+    weights = search(table / scales, _quality(pools, target, options.seed), pools.present, list(features)).round(3)
+    by_name = [dict(zip(features, values.tolist())) for values in (weights, scales)]
+    return Weights(by_name[0], by_name[1], words, 2, models_of(features), target), table / scales @ weights
+
+
+def _comparison(pools: Pools, quality: Floats, scores: Floats) -> dict[str, float]:
+    first, consensus = (pools.array(map(feature.values, pools.records)) for feature in (Order(), Consensus()))
+    ways = {"first": first, "consensus": consensus, "fitted": scores, "oracle": quality}
+    figures = {"random": pools.average(quality), **{way: pools.picked(quality, by) for way, by in ways.items()}}
+    return {way: float(values.mean()) for way, values in figures.items()}
+
+
+def _report(task: str, pools: Pools, fitted: Weights, scores: Floats, target: Target, seed: int) -> dict[str, float]:
+    """How the pick compares with simple ones: on its target, and on the references if there are any."""
+    figures: dict[str, float] = {}
+    measures: list[Target] = [target, "references"] if all(map(references, pools.records)) else [target]
+    for measure in dict.fromkeys(measures):
+        means = _comparison(pools, _quality(pools, measure, seed), scores)
+        figures |= {f"{task}: mean ROUGE against {measure}, {way} pick": mean for way, mean in means.items()}
+        rival = max(("first", "random", "consensus"), key=means.__getitem__)
+        if measure == "references" and means["fitted"] < means[rival] - 0.05:
+            log.warning("%s: against the references, these weights do worse than the %s pick.", task, rival)
+    if task == "abstractive" and target not in ("references", "pool"):
+        log.warning("These candidates seldom copy, and a pseudo-target rewards those that do. Prefer --target pool.")
+    sizes = pools.array([count_words(c.text) for c in record.candidates or []] for record in pools.records)
+    figures[f"{task}: words, random pick"] = float(pools.average(sizes).mean())
+    figures[f"{task}: words, fitted pick"] = float(pools.picked(sizes, scores).mean())
+    return figures | {f"{task}: weight of {name}, %": 100 * w for name, w in fitted.weights.items() if w}
+
+
+def _by_task(records: Sequence[Record], forced: str | None) -> dict[str, list[Record]]:
+    tasks = defaultdict(list)
+    for record in records:
+        if len(record.candidates or []) > 1:
+            tasks[forced or tasks_of(record)[0]].append(record)
+    if not tasks:
         raise InputError("No record has two candidates to choose between. Make them with esr rewrite.")
-    settings, figures = {}, dict[str, float]()
-    for task, members in groupby(pools, task_of):
-        fitted, scores = _fit(own := list(members), names or FEATURES)
-        settings[task] = msgspec.to_builtins(fitted)
-        figures[f"{task}: texts"] = len(own)
-        figures |= {f"{task}: mean of ROUGE-1 and 2 on those texts, {pick} candidate": v for pick, v in scores.items()}
-    write_manifest(output, Manifest(stage="reranker", name="fast", settings=settings))
+    least = min(_LEAST_POOLS, max(map(len, tasks.values())))
+    for task in [task for task, own in tasks.items() if len(own) < least]:
+        log.warning("Only %d pools are of the kind '%s', too few for weights of their own.", len(tasks.pop(task)), task)
+    return dict(sorted(tasks.items()))
+
+
+def _target(task: str, records: list[Record], given: Target | None) -> tuple[Target, list[Record]]:
+    referenced = [record for record in records if references(record)]
+    if given == "references" and not referenced:
+        raise UsageError("No record has a reference summary. Pass --reference-field, or another --target.")
+    if given == "references" or (given is None and len(referenced) >= min(_LEAST_POOLS, len(records))):
+        return "references", referenced
+    return given or ("pool" if task == "abstractive" else "lead-3"), records
+
+
+def train(records: Sequence[Record], options: Fitting, output: Path, runtime: Runtime) -> dict[str, float]:
+    """Fit each task that the records have. The other tasks of `start_from`, a folder or a shipped name, are kept."""
+    start = options.start_from
+    tasks = (
+        read_weights(start if start.exists() or not (SHIPPED / start).exists() else SHIPPED / start) if start else {}
+    )
+    figures, made = dict[str, float](), Features(runtime)
+    for task, members in _by_task(records, options.task).items():
+        target, members = _target(task, members, options.target)
+        pools = Pools(members)
+        tasks[task], scores = fit(pools, options, target, made)
+        figures |= {f"{task}: pools": len(members), **_report(task, pools, tasks[task], scores, target, options.seed)}
+    write_manifest(output, Manifest(stage="reranker", name="fast", settings=msgspec.to_builtins(tasks)))
     return figures

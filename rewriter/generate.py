@@ -1,4 +1,4 @@
-"""Candidates from a sequence-to-sequence model."""
+"""Candidates from a model that was trained to rewrite facts."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from esr.models.folder import MANIFEST, read_manifest
-from esr.models.runtime import Generator
+from esr.models.cache import converted
+from esr.models.folder import read_manifest
+from esr.models.generator import Generator, Hypothesis, Search
 from esr.protocols import Runtime
 from esr.record import Candidate, Fact, Qualifier, Record
 from esr.text.attribution import is_self_evident, must_credit
@@ -19,7 +20,6 @@ from esr.text.terms import count_words, has_phrase, is_shouted, words
 
 from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 
-SHIPPED = Path(__file__).parent / "weights"
 BEAMS = 6
 _RESTORED, _RESTORED_COST = 2, 0.3
 _SHORTFALL_COST = 4.0
@@ -32,7 +32,7 @@ class TrainedRewriter:
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         manifest = read_manifest(folder, "rewriter")
         self._paired = manifest.settings["mode"] == "paired"
-        self._generator = Generator(str(manifest.base), folder, runtime)
+        self._generator = Generator(converted(str(manifest.base), folder, "seq2seq"), runtime)
 
     def _input(self, record: Record, draft: Draft, bans: Bans) -> list[int] | None:
         """None for facts too long to rewrite, or with no letter to rewrite."""
@@ -47,13 +47,16 @@ class TrainedRewriter:
         return filled(ids, _INPUT_MULTIPLE) if len(ids) <= 3 * MAX_FACT_TOKENS else None
 
     def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]:
+        """The records of one call have the same decoding settings."""
+        settings = records[0].settings
+        search = Search(settings.candidates or BEAMS, settings.decoding, settings.seed)
         groups = [drafts(record, record.selected) for record in records]
         inputs = [
             self._input(record, draft, bans)
             for record, own, bans in zip(records, groups, map(Bans, records))
             for draft in own
         ]
-        written = iter(self._generator.beams([ids for ids in inputs if ids], BEAMS))
+        written = iter(self._generator.generate([ids for ids in inputs if ids], search))
         beams = (next(written) if ids else [] for ids in inputs)
         return [_candidates(record, own, list(islice(beams, len(own)))) for record, own in zip(records, groups)]
 
@@ -64,7 +67,7 @@ def _length(record: Record, draft: Draft) -> Length:
     return "full" if record.settings.style == "prose" and len(record.sentences or []) > 1 else ""
 
 
-def _rewrites(record: Record, draft: Draft, beams: list[tuple[str, float]]) -> list[tuple[str, float]]:
+def _rewrites(record: Record, draft: Draft, beams: list[Hypothesis]) -> list[tuple[str, float]]:
     """The beams as finished sentences. Where the best ones lose a source or condition, they follow with it put back."""
     source, style = record.text[slice(*record.sentence_span(draft.sentence))], record.settings.style
     texts = [(mend(text, source), score) for text, score in beams if text]
@@ -89,7 +92,7 @@ def _is_lost(fact: Fact, qualifier: Qualifier, sentence: str, style: str) -> boo
     return must_credit(fact, qualifier) and SPEECH.isdisjoint(words(sentence)) and not re.search(r":| -", sentence)
 
 
-def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str, float]]]) -> list[Candidate]:
+def _candidates(record: Record, groups: list[Draft], beams: list[list[Hypothesis]]) -> list[Candidate]:
     options = [_rewrites(record, draft, own) for draft, own in zip(groups, beams)]
     made: dict[str, Candidate] = {}
     for rank in range(max([1, *map(len, options)])):
@@ -102,28 +105,3 @@ def _candidates(record: Record, groups: list[Draft], beams: list[list[tuple[str,
         candidate.likelihood = round(fmean(pick[1] for pick in picks if pick), 4) if any(picks) else None
         made.setdefault(candidate.text, candidate)
     return list(made.values())
-
-
-class ForeignRewriter:
-    """A model that esr did not train. It reads the chosen facts as a text, and the check finds its evidence."""
-
-    def __init__(self, name: str, runtime: Runtime) -> None:
-        self._generator = Generator(name, None, runtime)
-
-    def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]:
-        subwords = self._generator.subwords
-        inputs = [subwords.wrap(subwords.ids(" ".join(d.text for d in drafts(r, r.selected)))) for r in records]
-        return [
-            [Candidate(text, likelihood=round(score, 4)) for text, score in beams]
-            for beams in self._generator.beams(inputs, BEAMS)
-        ]
-
-
-def load(model: str | None, runtime: Runtime) -> TrainedRewriter | ForeignRewriter:
-    if model is None or Path(model, MANIFEST).exists():
-        return TrainedRewriter(Path(model or SHIPPED / "bart"), runtime)
-    return ForeignRewriter(model, runtime)
-
-
-def load_facts_only(argument: str | None, runtime: Runtime) -> TrainedRewriter:
-    return TrainedRewriter(SHIPPED / "facts-only", runtime)

@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from esr.protocols import Device
-from esr.record import CheckMode, Preset, Style
+from esr.record import CheckMode, Decoding, Preset, Quality, Style
 
-_SUMMARY, _STAGES, _INPUT, _RUNNING = "The summary", "Stages", "Input", "Running"
+_SUMMARY, _STAGES, _CANDIDATES, _INPUT, _RUNNING = "The summary", "Stages", "Candidates", "Input", "Running"
 
 Files = Annotated[
-    list[Path], Argument(metavar="FILE...", help="Text or JSON Lines, gzipped or not; - is standard input.")
+    list[Path], Argument(metavar="FILE...", help="Documents, tables, JSON Lines or folders; - is standard input.")
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write here instead of standard output.")]
 
@@ -26,6 +26,12 @@ Keep = Annotated[
 Avoid = Annotated[list[str] | None, Option(help="A phrase that must not appear. Repeatable.", rich_help_panel=_SUMMARY)]
 Check = Annotated[
     CheckMode | None, Option(help="What to do with unsupported candidates (default: reject).", rich_help_panel=_SUMMARY)
+]
+QualityOption = Annotated[
+    Quality | None,
+    Option(
+        "--quality", help="best adds bart-large-cnn's candidates: slower, and 1.6 GB more.", rich_help_panel=_SUMMARY
+    ),
 ]
 
 PresetOption = Annotated[
@@ -50,7 +56,25 @@ Selector = Annotated[
 Rewriter = Annotated[
     str | None, Option(help="bart, facts-only, concat, a plug-in, a folder or a hub name.", rich_help_panel=_STAGES)
 ]
-Reranker = Annotated[str | None, Option(help="fast, summscore, first, a plug-in or a folder.", rich_help_panel=_STAGES)]
+Checker = Annotated[
+    str | None, Option(help="facts, a plug-in, or a folder from train-checker.", rich_help_panel=_STAGES)
+]
+Reranker = Annotated[
+    str | None, Option(help="fast, full, best, summscore, first, a plug-in or a folder.", rich_help_panel=_STAGES)
+]
+
+Candidates = Annotated[
+    int | None,
+    Option(min=1, max=100, help="How many to write. Default: 20 for a foreign model.", rich_help_panel=_CANDIDATES),
+]
+DecodingOption = Annotated[
+    Decoding | None, Option("--decoding", help="How to search for them (default: beam).", rich_help_panel=_CANDIDATES)
+]
+Seed = Annotated[int | None, Option(min=0, help="The seed of nucleus sampling.", rich_help_panel=_CANDIDATES)]
+Tokenizer = Annotated[
+    str | None,
+    Option(help="The hub name or folder of a CTranslate2 rewriter's tokenizer.", rich_help_panel=_CANDIDATES),
+]
 
 TextField = Annotated[str, Option(help="The field that holds the text.", rich_help_panel=_INPUT)]
 ReferenceField = Annotated[

@@ -19,11 +19,20 @@ EXTRACT = {
     "avoid": (o.Avoid, None),
     "check": (o.Check, None),
     "preset": (o.PresetOption, None),
+    "quality": (o.QualityOption, None),
     **PARSING,
 }
 SELECT = {**EXTRACT, "selector": (o.Selector, None)}
-REWRITE = {**SELECT, "rewriter": (o.Rewriter, None)}
-RERANK = {**REWRITE, "reranker": (o.Reranker, None)}
+REWRITE = {
+    **SELECT,
+    "rewriter": (o.Rewriter, None),
+    "tokenizer": (o.Tokenizer, None),
+    "candidates": (o.Candidates, None),
+    "decoding": (o.DecodingOption, None),
+    "seed": (o.Seed, None),
+}
+RERANK = {**REWRITE, "checker": (o.Checker, None), "reranker": (o.Reranker, None)}
+CHECK = {**PARSING, "checker": (o.Checker, None)}
 
 
 def command(

@@ -22,14 +22,18 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ESR_CACHE") or user_cache_path("esr"))
 
 
+def stamp(model: str) -> str:
+    """What tells a model's folder from the same one with other weights. A hub name needs none."""
+    if not (folder := Path(model).resolve()).is_dir():
+        return ""
+    return repr((folder, [(f.name, f.stat().st_mtime_ns) for f in sorted(folder.glob("*.safetensors"))]))
+
+
 def converted(base: str, adapter: Path | None, architecture: str) -> Path:
     """The CTranslate2 folder of `base` merged with `adapter`, made on first use."""
     if adapter is not None and (adapter / WHOLE_MODEL).exists():  # Trained in full, it needs no base.
         base, adapter = str(adapter), None
-    digest = hashlib.sha256(f"{base}\n{architecture}\n".encode())
-    if Path(base).is_dir():
-        stamps = [(f.name, f.stat().st_mtime_ns) for f in sorted(Path(base).resolve().glob("*.safetensors"))]
-        digest.update(repr((Path(base).resolve(), stamps)).encode())
+    digest = hashlib.sha256(f"{base}\n{architecture}\n{stamp(base)}".encode())
     try:
         if adapter is not None:
             digest.update((adapter / ADAPTER).read_bytes())

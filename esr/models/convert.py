@@ -16,7 +16,10 @@ from esr.models.pretrained import load_pretrained
 
 
 def convert(architecture: str, base: str, target: str, adapter: str | None = None) -> None:
-    model = load_pretrained(Path(base), architecture, dtype=torch.float32)
+    """The architecture `encoder@N` is an encoder's first N layers: CTranslate2 returns only the last one's states."""
+    architecture, _, layers = architecture.partition("@")
+    cut = {"num_hidden_layers": int(layers)} if layers else {}
+    model = load_pretrained(Path(base), architecture, dtype=torch.float32, **cut)
     if model.config.model_type == "bart":  # The converter needs this, and only older BART configs state it.
         model.config.normalize_before = getattr(model.config, "normalize_before", False)
     if adapter is not None:

@@ -1,7 +1,7 @@
 """Inference on CTranslate2.
 
-An int8 model's output for one input changes with the padding that its batch gives it. So only inputs of
-equal length share a batch, and a record's result never depends on its neighbours.
+An int8 model's output for one input changes with the padding that its batch gives it. So on a CPU only inputs of
+equal length share a batch, and a record's result never depends on its neighbours. A GPU's batches are padded.
 """
 
 from collections import defaultdict
@@ -24,15 +24,17 @@ from esr.protocols import Runtime
 Array: TypeAlias = NDArray[np.float32]
 
 _BATCH_TOKENS = 1024
+_GPU_SCALE = 8
 
 
-def equal_batches(inputs: Sequence[Sequence[int]], tokens: int = _BATCH_TOKENS) -> Iterator[list[int]]:
-    """Positions of inputs that are equally long, about `tokens` tokens at a time."""
+def batches(inputs: Sequence[Sequence[int]], tokens: int, on_gpu: bool, most: int = 1024) -> Iterator[list[int]]:
+    """Positions of up to `most` equally long inputs, of about `tokens` tokens. A GPU takes more, and pads."""
     by_length = defaultdict(list)
-    for position, ids in enumerate(inputs):
-        by_length[len(ids)].append(position)
+    for position in sorted(range(len(inputs)), key=lambda position: len(inputs[position])):
+        length = len(inputs[position])
+        by_length[1 << (length - 1).bit_length() if on_gpu else length].append(position)
     for length, positions in by_length.items():
-        size = max(1, tokens // length)
+        size = max(1, min(most, tokens * (_GPU_SCALE if on_gpu else 1) // length))
         for start in range(0, len(positions), size):
             yield positions[start : start + size]
 
@@ -54,9 +56,10 @@ def _blas() -> Any:
 class Encoder:
     """An encoder, and the weights and settings of the head that reads its last layer."""
 
-    def __init__(self, path: Path, head: Path, settings: dict[str, Any], runtime: Runtime) -> None:
+    def __init__(self, path: Path, head: Path | None, settings: dict[str, Any], runtime: Runtime) -> None:
         self.subwords, self.settings = Subwords(path), settings
-        self.head: dict[str, Array] = {k: v.astype(np.float32) for k, v in load_file(head / HEAD).items()}
+        weights = load_file(head / HEAD) if head else {}
+        self.head: dict[str, Array] = {name: values.astype(np.float32) for name, values in weights.items()}
         self._model = ctranslate2.Encoder(str(path), **engine_settings(runtime))
 
     @classmethod
@@ -75,11 +78,11 @@ class Encoder:
         """Each input's position and hidden states, in no particular order."""
         # Heads are small. BLAS threads that spin after each one would take the cores from the encoder.
         with _blas().limit(limits=1, user_api="blas"):
-            for positions in equal_batches(inputs):
+            for positions in batches(inputs, _BATCH_TOKENS, self._model.device != "cpu"):
                 states = self._model.forward_batch([list(inputs[p]) for p in positions]).last_hidden_state
                 if states.device != "cpu":
                     states = states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
-                yield from zip(positions, np.array(states))
+                yield from ((p, own[: len(inputs[p])]) for p, own in zip(positions, np.array(states)))
 
     def linear(self, name: str, values: Array) -> Array:
         """Apply the head's `torch.nn.Linear` layer of that name."""
@@ -90,35 +93,3 @@ class Encoder:
 def sigmoid(values: Array) -> Array:
     result: Array = 0.5 * (1 + np.tanh(values / 2))
     return result
-
-
-class Generator:
-    """A sequence-to-sequence model."""
-
-    def __init__(self, base: str, adapter: Path | None, runtime: Runtime) -> None:
-        path = converted(base, adapter, "seq2seq")
-        self.subwords = Subwords(path)
-        self._model = ctranslate2.Translator(str(path), **engine_settings(runtime))
-
-    def beams(self, inputs: Sequence[Sequence[int]], count: int) -> list[list[tuple[str, float]]]:
-        """Each input's finished beams, best first, with their mean token log-probability."""
-        results: list[list[tuple[str, float]]] = [[] for _ in inputs]
-        prefix, end = self.subwords.tokens(self.subwords.start), self.subwords.tokens(self.subwords.end)
-        for positions in equal_batches(inputs, 2 * _BATCH_TOKENS):
-            outputs = self._model.translate_batch(
-                [self.subwords.tokens(inputs[p]) for p in positions],
-                target_prefix=[prefix] * len(positions) if prefix else None,
-                beam_size=count,
-                num_hypotheses=count,
-                max_input_length=0,
-                max_decoding_length=len(inputs[positions[0]]) + 16,
-                return_scores=True,
-                return_end_token=True,
-            )
-            for position, output in zip(positions, outputs):
-                results[position] = [
-                    (self.subwords.text(tokens).strip(), score)
-                    for tokens, score in zip(output.hypotheses, output.scores)
-                    if tokens[-1:] == end[-1:]  # A beam that ran out of room is a sentence cut short.
-                ]
-        return results

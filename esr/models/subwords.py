@@ -1,5 +1,6 @@
 """A model's subword tokenizer, the same in training and inference."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from esr.errors import ModelError
+from esr.text.segment import split_sentences
 
 
 class Subwords:
@@ -33,6 +35,17 @@ class Subwords:
     def with_offsets(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
         return encoding.ids, encoding.offsets
+
+    def pieces(self, text: str, size: int) -> list[str]:
+        """All of the text in about equal pieces of at most `size` tokens, cut between sentences where it can be."""
+        starts = [start for start, _ in self.with_offsets(text)[1]]
+        if len(starts) <= size:
+            return [text]
+        count = math.ceil(len(starts) / size)
+        even = starts[len(starts) * (count // 2) // count]
+        sentences = [start for start, _ in split_sentences(text)[1:] if even / 2 < start < (even + len(text)) / 2]
+        cut = min(sentences, key=lambda start: abs(start - even), default=max(1, even))
+        return [*self.pieces(text[:cut].rstrip(), size), *self.pieces(text[cut:], size)]
 
     def wrap(self, ids: Sequence[int]) -> list[int]:
         """`ids` between the tokens that open and close the model's input."""

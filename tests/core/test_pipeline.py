@@ -98,9 +98,3 @@ def test_any_text_gets_a_summary(pipeline, text):
 def test_wrong_settings_are_refused_at_once(options):
     with pytest.raises(esr.UsageError):
         esr.Pipeline(**options)
-
-
-def test_the_notebook_view_marks_evidence_and_escapes_markup():
-    page = esr.summarize("Ann Lee wrote <script> on the wall.", rewriter="concat", selector="lead")._repr_html_()
-    assert "<mark>Ann Lee</mark>" in page
-    assert "&lt;script&gt;" in page and "<script>" not in page

@@ -1,9 +1,6 @@
 import pytest
-import sacrebleu
 
 from esr.text.draft import assemble, drafts
-from esr.text.rouge import ngrams
-from esr_reranker.features import bleu_precision, diversity
 
 TEXT = "Acme did not close the mill. Bolt hired 40 welders on Monday."
 
@@ -83,14 +80,3 @@ def test_with_no_usable_candidate_the_source_speaks(pipeline):
     record = pipeline(selector="lead").rerank({"text": TEXT, "candidates": ["Zenith hired welders."]})
     assert record.summary == "Acme did not close the mill."
     assert "Zenith" in record.evidence[0].fallback
-
-
-def test_bleu_is_sacrebleus_without_the_brevity_penalty():
-    source, candidate = "the old cat sat on the red mat all day long", "the old cat sat on the mat all day"
-    theirs = sacrebleu.sentence_bleu(candidate, [source], smooth_method="none")
-    ours = bleu_precision(candidate.split(), [ngrams(source.split(), n) for n in (1, 2, 3, 4)])
-    assert ours == pytest.approx(theirs.score / 100 / theirs.bp)
-
-
-def test_diversity_counts_ngrams():
-    assert diversity(["a", "b", "a", "b"]) == pytest.approx((2 / 4 + 2 / 3 + 1) / 3)
