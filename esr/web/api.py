@@ -81,8 +81,7 @@ def routes(service: Service) -> APIRouter:
             body: Any = decode(request.state.body, dict[str, Any] | list[dict[str, Any]])
             if isinstance(body, dict):
                 return reply(service.one(service.admit(body, stage), stage))
-            service.check_count(len(body))
-            return reply(service.run([admit(row, stage, position) for position, row in enumerate(body)], stage))
+            return reply(service.run((admit(row, stage, position) for position, row in enumerate(body)), stage))
 
     for stage, summary in _STAGES.items():
         add(stage, summary)

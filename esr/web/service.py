@@ -1,6 +1,7 @@
 """From what a client sent, which is not trusted, to records that the pipeline has run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -23,6 +24,8 @@ _MAX_CANDIDATES = 250
 _MAX_CANDIDATE_CHARACTERS = 1_000_000
 _MAX_PHRASES = 100
 _MAX_COVER = 200
+# After a pin, only the sentences whose facts changed are written again.
+_REMEMBERED_REWRITES = 512
 _WARM_UP = {"text": "The town repaired its bridge. It opened in May.", "summary": "The town mended its bridge."}
 
 
@@ -38,6 +41,7 @@ class Service:
 
     def __init__(self, pipeline: Pipeline, settings: Mapping[str, Any], max_characters: int) -> None:
         self.settings = _settings({"style": "prose", "words": None, **settings})
+        pipeline.stages.runtime = replace(pipeline.stages.runtime, remember=_REMEMBERED_REWRITES)
         self._batcher, self._max_characters = Batcher(pipeline), max_characters
 
     def warm_up(self) -> None:
@@ -65,23 +69,20 @@ class Service:
         _check_shape(record)
         return record
 
-    @staticmethod
-    def check_count(count: int) -> None:
-        if count > MAX_RECORDS:
-            raise HTTPException(413, f"A request may hold {MAX_RECORDS:,} texts, not {count:,}.")
+    def within_limits(self, records: Iterable[Record]) -> list[Record]:
+        """The records, unless they are too many or too long. None is read beyond the limit."""
+        taken, size = list[Record](), 0
+        for record in records:
+            taken.append(record)
+            size += max(len(record.text), len(record.summary or ""))
+            if len(taken) > MAX_RECORDS:
+                raise HTTPException(413, f"A request may hold {MAX_RECORDS:,} texts. Run more with the command line.")
+            if size > self._max_characters:
+                raise HTTPException(413, f"The text is over {self._max_characters:,} characters (--max-characters).")
+        return taken
 
-    def check_size(self, records: list[Record]) -> None:
-        self.check_count(len(records))
-        texts = sum(len(record.text) for record in records)
-        summaries = sum(len(record.summary or "") for record in records)
-        if (size := max(texts, summaries)) > self._max_characters:
-            raise HTTPException(
-                413, f"The request has {size:,} characters of text, and --max-characters is {self._max_characters:,}."
-            )
-
-    def run(self, records: list[Record], stage: Stage) -> list[Record]:
-        self.check_size(records)
-        return self._batcher.run(records, stage)
+    def run(self, records: Iterable[Record], stage: Stage) -> list[Record]:
+        return self._batcher.run(self.within_limits(records), stage)
 
     def one(self, record: Record, stage: Stage) -> Record:
         if not record.error:

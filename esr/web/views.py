@@ -1,5 +1,6 @@
 """The routes behind the page. The page holds a record as a string and never reads it, so nothing in it is rounded."""
 
+from threading import Lock
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -35,6 +36,7 @@ def _view(record: Record, editable: bool = True, **more: Any) -> Response:
 
 def routes(service: Service, review: Review | None) -> APIRouter:
     router = APIRouter(prefix="/view", include_in_schema=False)
+    reading = Lock()  # A small file can inflate to a large one, and PDF libraries are not safe across threads.
 
     def admit(record: str, options: dict[str, Any]) -> Record:
         return service.admit(decode(record, dict[str, Any]) | options | {"error": None}, "rerank")
@@ -71,8 +73,8 @@ def routes(service: Service, review: Review | None) -> APIRouter:
 
     @router.post("/upload")
     def upload(request: Request, name: str) -> Response:
-        records = read_upload(name, request.state.body)
-        service.check_size(records)
+        with reading:
+            records = service.within_limits(read_upload(name, request.state.body))
         return reply(
             [
                 {"id": str(r.id), "text": r.text, "summary": r.summary or "".join(references(r)[:1]), "error": r.error}

@@ -167,10 +167,13 @@ def test_a_review_is_steered_edited_and_saved(page, url, folder):
     expect(wording).to_have_value("Bo has three dogs.")
     view.get_by_role("button", name="Check this wording").click()
     expect(view.locator(".verdict")).to_contain_text("Supported")
-    view.get_by_role("button", name="Save and go on").click()
+    view.get_by_role("button", name="Save and go on").dblclick(delay=200)
     expect(entries.last).to_have_attribute("aria-current", "true")
 
     pin(view, "slept")
+    view.get_by_label("Most words").fill("20")
+    view.get_by_label("Most words").press("Enter")
+    expect(view.locator(".progress")).to_contain_text("1 of 2 saved")
     assert "slept" in summary(view)
     view.get_by_role("button", name="Save and go on").click()
     expect(view.locator(".progress")).to_contain_text("2 of 2 saved")
@@ -178,6 +181,7 @@ def test_a_review_is_steered_edited_and_saved(page, url, folder):
     assert (edited["id"], edited["meta"]["reference"]) == (MARKUP, "Bo has three dogs.")
     assert (accepted["id"], accepted["meta"]["reference"]) == (2**62 + 1, summary(view))
     assert [fact["relation"]["text"] for fact in accepted["facts"] if fact.get("pin")] == ["slept"]
+    assert accepted["settings"]["words"] == 20
     page.reload()
     expect(wording).to_have_value("Bo has three dogs.")
     assert page.locator("#planted").count() == 0
@@ -188,4 +192,5 @@ def test_the_page_asks_for_the_token(page, serve):
         page.goto(url)
         page.get_by_label("token").fill("a-secret-of-some-length")
         page.keyboard.press("Enter")
-        assert summary(summarize(page, url, "Bo has 3 dogs.")) == "Bo has 3 dogs."
+        page.get_by_role("button", name="Try an example").click()
+        expect(page.locator(".esr-sentence").first).to_contain_text("ferry")

@@ -12,7 +12,10 @@ from esr.web.review import Review
 
 @pytest.fixture
 def batch(pipeline, tmp_path):
-    rows = [{"text": row["text"], "reference": "Something was sold."} for row in pairs()]
+    rows = [
+        {"text": row["text"].replace("the town", "the quiet town"), "reference": "Something was sold."}
+        for row in pairs()
+    ]
     records = list(pipeline(selector="lead", rewriter="concat").run(rows))
     records[5].fallback = True
     records[9] = pipeline().check(records[9], "Bo Jones sold a boat.")
@@ -87,13 +90,23 @@ def test_the_training_commands_learn_from_saved_reviews(client, cli, tiny, batch
         for action, verb in (("pin", "slept"), ("drop", "sold")):
             fact = next(fact["id"] for fact in json.loads(record)["facts"] if verb in fact["relation"]["text"])
             record = api.post("/view/steer", json={"record": record, "action": action, "fact": fact}).json()["record"]
-        assert api.post(f"/view/review/{position}", json={"record": record, "summary": "The town slept."}).is_success
+        assert api.post(
+            f"/view/review/{position}", json={"record": record, "summary": "The quiet town slept."}
+        ).is_success
     assert (
         cli(
             "train-selector", saved, "-o", tmp_path / "s", "--base", tiny / "encoder", "--epochs", 80, "--rate", 0.01
         ).status
         == 0
     )
-    facts = parse_lines(cli("select", "-", "--selector", tmp_path / "s", stdin=pairs()[0]["text"]).out)[0]["facts"]
+    facts = parse_lines(
+        cli(
+            "select",
+            "-",
+            "--selector",
+            tmp_path / "s",
+            stdin="Bo Lee sold the old mill on Monday, while the quiet town slept.",
+        ).out
+    )[0]["facts"]
     assert "slept" in max(facts, key=lambda fact: fact["score"])["relation"]["text"]
     assert cli("train-rewriter", saved, "-o", tmp_path / "r", "--base", tiny / "seq2seq", "--epochs", 1).status == 0

@@ -50,6 +50,11 @@ class View {
     });
     this.form.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
+      else if (event.key === "Enter" && this.shown && event.target.matches(".options input")) {
+        event.preventDefault(); // Enter applies the option. It must not also save a review.
+        event.target.blur();
+        event.target.focus();
+      }
     });
     this.find(".options")?.addEventListener("change", (event) => {
       if (this.shown && event.target.reportValidity()) this.steer({ options: this.options() });
@@ -156,6 +161,13 @@ class TextView extends View {
     this.fields.document.addEventListener("change", () => this.take());
   }
 
+  /** Show a new result. On a phone it would lie below the screen. */
+  present(reply) {
+    this.show(reply);
+    for (const area of this.form.querySelectorAll("textarea")) area.scrollTop = 0;
+    if (this.result.getBoundingClientRect().top > innerHeight / 3 && innerWidth < 740) this.result.scrollIntoView();
+  }
+
   upload(files) {
     this.task("Reading…", async () => {
       const documents = [];
@@ -182,6 +194,12 @@ class TextView extends View {
 class Summarize extends TextView {
   constructor() {
     super("summarize");
+    this.on("example", () => {
+      this.fields.text.value = this.find("template").content.textContent;
+      this.submit();
+    });
+    this.fields.text.addEventListener("input", () => (this.fields.example.hidden = this.fields.text.value !== ""));
+    this.find('[name="copy"]').hidden = !navigator.clipboard;
     this.on("copy", () => this.task("", () => navigator.clipboard.writeText(this.shown.summary).then(() => "Copied.")));
     this.on("download", () => {
       const href = URL.createObjectURL(new Blob([this.shown.record, "\n"]));
@@ -194,7 +212,7 @@ class Summarize extends TextView {
     const text = this.fields.text.value;
     if (this.shown?.origin === text) return this.steer({ options: this.options() });
     this.task("Summarizing…", async () => {
-      this.show({ ...(await ask("summarize", { text, ...this.options() })), origin: text });
+      this.present({ ...(await ask("summarize", { text, ...this.options() })), origin: text });
       return "The summary is ready.";
     });
   }
@@ -207,8 +225,11 @@ class Check extends TextView {
 
   submit() {
     this.task("Checking…", async () => {
-      this.show(null); // An earlier verdict must not stand beside a text that could not be checked.
-      this.show(await ask("check", { text: this.fields.text.value, summary: this.fields.summary.value }));
+      const reply = await ask("check", { text: this.fields.text.value, summary: this.fields.summary.value }).catch((error) => {
+        this.show(null); // An earlier verdict must not stand beside a text that could not be checked.
+        throw error;
+      });
+      this.present(reply);
       return this.find(".esr-tag").textContent;
     });
   }
@@ -230,6 +251,8 @@ class Review extends View {
         return this.find(".verdict .esr-tag").textContent;
       }),
     );
+    // The second half of a double click would accept the next record.
+    this.find(".primary").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
     this.fields.summary.addEventListener("input", () => {
       this.shown.edited = this.fields.summary.value;
       this.drafts.set(this.shown.origin, this.shown);
@@ -286,10 +309,9 @@ class Review extends View {
   }
 
   submit() {
-    const meant = this.shown.origin;
+    if (this.root.ariaBusy === "true") return say("Not saved: wait for the update.");
     this.task("Saving…", async () => {
       const { origin, steered, record } = this.shown;
-      if (origin !== meant) return; // A double click must not accept the next record unseen.
       await ask(`review/${origin}`, { summary: this.fields.summary.value, record: steered ? record : null });
       this.drafts.delete(origin);
       const { next } = await ask(`review?start=${origin}`);
