@@ -50,7 +50,7 @@ def summaries(options, judge, kept):
 def share_of(fact, summary):
     """The share of a fact's content words that a summary has. Of a resolved pronoun, either form counts."""
     parts = [part for part in fact.triple if not part.mention] or fact.triple
-    stems = content_stems(" ".join(part.text for part in parts))
+    stems = content_stems(" ".join(re.sub(r"^['’]\w+", "", part.text) for part in parts))  # Not the "'m" of "I'm".
     return len(stems & content_stems(summary)) / len(stems) if stems else 1.0
 
 

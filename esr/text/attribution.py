@@ -41,6 +41,9 @@ _ACCUSATIONS = verb_forms(
     "steal/stole/stolen lie cheat bribe murder rape assault attack abuse defraud violate hide/hid/hidden "
     "mislead/misled kidnap rob stab shoot/shot kill threaten smuggle launder conspire poison dump"
 )
+_DOCUMENT = re.compile(
+    r"[Aa]ccording to .*?\b(?:study|survey|poll|report|analysis|trial|audit|filing|data)(?= (?:of|on) )"
+)
 _FORECASTS = word_set("will would 'll wo expected")
 
 
@@ -92,6 +95,11 @@ def must_credit(fact: Fact, qualifier: Qualifier) -> bool:
 def needs_attribution(fact: Fact, qualifier: Qualifier) -> bool:
     """In the source's own words it also stays where only it says who "it" or "the company" is."""
     return must_credit(fact, qualifier) or _SELF.fullmatch(fact.subject.text) is not None
+
+
+def brief(tag: str) -> str:
+    """A source as a headline gives it: "according to a study", without what the study was of."""
+    return match[0] if (match := _DOCUMENT.match(tag)) else tag
 
 
 def is_self_evident(headline: str, fact: Fact, qualifier: Qualifier) -> bool:

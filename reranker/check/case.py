@@ -15,13 +15,13 @@ from . import names, negation
 from .alignment import Comparison, SourceText
 from .lifting import lifted, questions, speakers
 from .modality import modality
-from .omissions import unfinished
+from .omissions import stutters, unfinished
 from .quantities import quantities
 from .wishes import wishes
 
 _RULES = (
-    names.names, names.dates, names.pronouns, names.reversals, quantities,
-    negation.lost, negation.added, negation.limiters, modality, lifted, questions, speakers, unfinished,
+    names.names, names.dates, names.pronouns, names.reversals, names.times, quantities,
+    negation.lost, negation.added, negation.limiters, modality, lifted, questions, speakers, unfinished, stutters,
 )  # fmt: skip
 
 # Support starts at 1, and under `THRESHOLD` a claim is unsupported. The costs were set on AggreFact's validation split.

@@ -6,7 +6,7 @@ A sentence is a list of tokens. Each corruption gives a changed list, or None wh
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TypeAlias
 
 from esr.text.lexicon import AUXILIARIES, FUNCTION_WORDS, MONTHS, PREPOSITIONS, WEEKDAYS, word_set
@@ -133,7 +133,7 @@ class Corrupter:
         """A word that the source has, after the same word, but elsewhere."""
         following = defaultdict(list)
         for sentence in self._source:
-            for word, after in zip(sentence, sentence[1:]):
+            for word, after in pairwise(sentence):
                 following[word] += [after] * (_is_content(after) and after.islower())
         return self._replace(claim, lambda i: following[claim[i - 1]] if i and _is_content(claim[i]) else ())
 

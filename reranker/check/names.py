@@ -7,10 +7,13 @@ from esr.record import Problem
 from esr.text.lexicon import LIMITERS, MONTHS, WEEKDAYS, word_set
 
 from .alignment import Comparison, Word
+from .negation import is_against
 from .paraphrase import is_form_of_name, opposites, synonyms
 
 _GENDERED = (word_set("he him his himself"), word_set("she her hers herself"))
 _NAME_REACH = 4
+_TIME_WORDS = {"before": "before", "after": "after", "since": "after", "until": "until", "till": "until"}
+_TIME_REACH = 4
 _COMMON_OPENERS = word_set("police yes one") | LIMITERS
 
 
@@ -102,3 +105,16 @@ def reversals(comparison: Comparison) -> Iterator[Problem]:
             ):
                 yield comparison.problem("reversal", f"The source says “{other.text}”, not “{word.text}”.", i)
                 break
+
+
+def times(comparison: Comparison) -> Iterator[Problem]:
+    """ "Until May" for "before May": the same time or event, under another word than the source's."""
+    for i, word in enumerate(comparison.words):
+        taken = next((comparison.links[k] for k in range(i + 1, i + 3) if k in comparison.links), None)
+        if word.folded not in _TIME_WORDS or i in comparison.links or taken is None:
+            continue
+        lead = comparison.evidence[max(0, taken - _TIME_REACH) : taken]
+        stated = [other for other in lead if other.folded in _TIME_WORDS]
+        same = any(_TIME_WORDS[other.folded] == _TIME_WORDS[word.folded] for other in stated)
+        if stated and not same and not any(map(is_against, (*comparison.words, *comparison.evidence))):
+            yield comparison.problem("date", f"The source says “{stated[-1].text}”, not “{word.text}”.", i)

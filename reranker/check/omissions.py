@@ -4,6 +4,7 @@ A rewrite that only deletes is sound when it deletes whole optional phrases of t
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -29,6 +30,16 @@ def unfinished(comparison: Comparison) -> Iterator[Problem]:
         source = comparison.source.record.sentence_text(comparison.sentences[0])
         if last.text.islower() and not re.search(rf"\b{last.text}\s*[^\w\s]", source):
             yield comparison.problem("omission", f"The sentence breaks off after “{last.text}”.")
+
+
+def stutters(comparison: Comparison) -> Iterator[Problem]:
+    """Our own sentence says a phrase twice that its source says once."""
+    own, stated = (
+        Counter(pairwise(w.folded for w in side if w.content)) for side in (comparison.words, comparison.evidence)
+    )
+    for pair, count in own.items() if comparison.given else ():
+        if count > max(1, stated[pair]):
+            yield comparison.problem("repetition", f"It says “{' '.join(pair)}” twice.")
 
 
 def omissions(comparison: Comparison, tree: Tree, shift: int) -> Iterator[Problem]:

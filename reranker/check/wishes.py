@@ -8,7 +8,6 @@ from esr.text.terms import has_phrase, stem
 
 from .alignment import Comparison
 
-_PINNED_SHARE = 0.9
 _SPARE_WORDS = 2
 
 
@@ -24,12 +23,10 @@ def wishes(comparison: Comparison, bans: Bans) -> Iterator[Problem]:
         )
         if held and all(has_phrase(given, word) for word in phrase.split()) and not has_phrase(text, phrase):
             yield comparison.problem("kept", f"It leaves out “{phrase}”, which is to be kept.")
-    own = {word.lemma for word in comparison.words}
+    own = {stem(word.folded) for word in comparison.words}
     for fact in comparison.given:
-        wanted = [w for part in fact.triple for w in comparison.source.words_in(part.own_spans) if w.content]
-        if fact.pin and sum(word.lemma in own or comparison.says(word) for word in wanted) < _PINNED_SHARE * len(
-            wanted
-        ):
+        parts = (part for part in fact.triple if not part.mention)  # A pronoun may stand for its antecedent.
+        if fact.pin and not all(stem(word.folded) in own for part in parts for word in comparison.content_of(part)):
             yield comparison.problem("pinned", f"It leaves out part of the pinned fact {fact.id}.")
     if settings.style == "prose" and len(comparison.source.sentences) > 1 and comparison.given:
         stated = {w.lemma for fact in comparison.given for part in fact.parts for w in comparison.content_of(part)}
