@@ -4,7 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ _QUIET_SECONDS = 2.0
 _LOG_SECONDS = 30.0
 
 
-@cache
+@lru_cache(256)
 def notice(message: str) -> None:
     """Warn once, however often an input is read."""
     log.warning("%s", message)

@@ -16,10 +16,11 @@ from esr.formats import BY_SUFFIX, Format, Row, suffix_of
 from esr.formats.columns import DEFAULT, folded, matching, sampled, text_column
 from esr.formats.file import File
 from esr.formats.lines import item_row
-from esr.language import foreign_language
+from esr.language import is_foreign
 from esr.progress import notice
 from esr.record import FORMAT, Candidate, Record
 
+_BLANK = "The text is empty or blank."
 # A record, and the row that it was made of.
 Entry: TypeAlias = tuple[Record, dict[str, Any]]
 
@@ -39,11 +40,11 @@ def check_text(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise RecordError(TOO_LONG)
     if not text.strip():
-        raise RecordError("The text is empty or blank.")
+        raise RecordError(_BLANK)
     if "\0" in text or re.search("[\ud800-\udfff]", text):
         raise RecordError("The text is binary: it has NUL characters or broken Unicode.")
-    if language := foreign_language(text):
-        raise RecordError(f"The text is not English (it reads as {language!r}), and esr knows only English.")
+    if is_foreign(text):
+        raise RecordError("The text is not English, and esr knows no other language. Translate it first.")
 
 
 def references(record: Record) -> list[str]:
@@ -72,7 +73,12 @@ def failed(id: Any, error: str, meta: dict[str, Any]) -> Record:
 
 def _take_id(row: dict[str, Any], position: str | int) -> Any:
     name = matching("id", row) or "id"
-    return row.pop(name) if type(row.get(name)) in (str, int) and row[name] != "" else position
+    if type(given := row.get(name)) is float and given.is_integer():  # As spreadsheets and pandas save it.
+        given = int(given)
+    if type(given) not in (str, int) or given == "":
+        return position
+    del row[name]
+    return given
 
 
 def _convert(row: dict[str, Any], position: str | int, fields: Fields) -> Record:
@@ -201,8 +207,8 @@ def _from_rows(
         # JSON must be able to hold what a record keeps, whatever types a table or a dataset has.
         cells = msgspec.to_builtins(row.cells, enc_hook=str, str_keys=True) if is_table else row.cells
         record = failed(position, row.error, cells) if row.error else to_record(cells, position, fields)
-        if len(record.text) > MAX_CHARACTERS:
-            record = failed(record.id, TOO_LONG, record.meta)
+        if not record.error and not 0 < len(record.text) <= MAX_CHARACTERS:
+            record = failed(record.id, TOO_LONG if record.text else _BLANK, record.meta)
         if record.error and not record.text and record.error != cells.get("error"):
             record.error = f"{name}, {row.where}: {record.error}"
         yield record, row.cells
@@ -233,6 +239,6 @@ def read_document(path: Path) -> str:
     return str(next(file.rows()).cells[DEFAULT])
 
 
-def read_upload(name: str, data: bytes, fields: Fields = Fields()) -> list[Record]:
+def read_upload(name: str, data: bytes, fields: Fields = Fields()) -> Iterator[Record]:
     """The records of a file's content. `name` tells the format, and is never opened."""
-    return [record for record, _ in entries([File(data, name, fields.format, fields.text, fields.sheet)], fields)]
+    return (record for record, _ in entries([File(data, name, fields.format, fields.text, fields.sheet)], fields))

@@ -73,7 +73,7 @@ class Journal:
     """JSON Lines, named after the output and the run's fingerprint. No other run can take it for its own."""
 
     def __init__(self, output: Path, fingerprint: str) -> None:
-        self.output = output
+        self.output, self.fingerprint = output, fingerprint
         self.path = output.with_name(f"{output.name}.{fingerprint}.partial")
         self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
 

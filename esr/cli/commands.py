@@ -15,7 +15,7 @@ from esr.cli import options as o
 from esr.cli import output as out
 from esr.cli import table
 from esr.cli.run import REFERENCE, RUN, Run, Writer, format_of
-from esr.cli.settings import EXTRACT, PARSING, RERANK, REWRITE, SELECT, command
+from esr.cli.settings import CHECK, EXTRACT, RERANK, REWRITE, SELECT, command
 from esr.errors import UsageError
 from esr.files import json_line
 from esr.pipeline import Stage
@@ -143,7 +143,7 @@ _stage_command("rewrite", REWRITE, "Write candidate summaries of the chosen fact
 _stage_command("rerank", RERANK, "Check the candidates against the source, and pick the best.")
 
 
-@command(app, {**PARSING, **RUN})
+@command(app, {**CHECK, **RUN})
 def check(
     files: o.Files,
     output: o.Output = None,

@@ -1,4 +1,4 @@
-"""Writing records: as JSON Lines, text, Markdown or tables of facts, to standard output or a file."""
+"""Writing records: as text, Markdown or tables of facts, to standard output or a file."""
 
 import gzip
 import os
@@ -11,10 +11,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from esr.errors import InputError, UsageError
-from esr.files import CONTROL, json_line, publish
+from esr.files import CONTROL, publish
 from esr.record import Fact, Record
-
-__all__ = ["json_line"]
 
 FACT_COLUMNS = ("id", "sentence", "subject", "relation", "object", "qualifiers", "extractors", "confidence")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=-]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, TextIO, TypeAlias
@@ -67,7 +68,7 @@ class Run:
         self.failures = self.unsupported = 0
 
     def write(self, output: Path | None, format: str | None, writer: Writer | None, page: Path | None = None) -> None:
-        """Run, and write with `writer`, or as JSON Lines without one. Output to a file is kept in a journal."""
+        """Run, and write with `writer`, or as JSON Lines without one."""
         for path in (output, page):
             out.protect(path, self.protected)
         if page and (output or Path("-")).resolve() == page.resolve():
@@ -75,37 +76,38 @@ class Run:
         with ExitStack() as stack:
             if format in table.FORMATS or self._ray:
                 stack.enter_context(self.inputs.repeatable())
-            journal, tag = None, None
-            if output and out.is_file(output) and not any(file.is_pipe for file in self.inputs.files):
-                brief = format in table.FORMATS and not page
-                tag = fingerprint(self.inputs, self._settings, self.stage, brief)
-                journal = stack.enter_context(Journal(output.resolve(), tag))
-                results = journal.results(lambda skip: map(_brief if brief else lambda r: r, self._results(skip, True)))
+            brief = format in table.FORMATS and not page
+            if journal := self._journal(output, brief):
+                results = stack.enter_context(journal).results(partial(self._results, chunked=True, brief=brief))
             else:
-                results = self._results(0, False)
-            records = self._counted(results)
-            if writer or not journal or (output and output.suffix == ".gz"):
-                file = stack.enter_context(out.destination(output, [], tag))
-                write = stack.enter_context(writer(file)) if writer else lambda r: print(json_line(r), file=file)
-                records, journal = _passing(records, write), None
-            if page:
-                from esr.web.report import write_report
-
-                with out.destination(page, [], tag) as html:
-                    write_report(records, html)
-            deque(records, maxlen=0)
-            if journal:
+                results = self._results(0, chunked=False, brief=brief)
+            records, tag = self._counted(results), journal.fingerprint if journal else None
+            if journal and not writer and journal.output.suffix != ".gz":
+                _drain(records, page, tag)
                 journal.publish()
+                return
+            file = stack.enter_context(out.destination(output, [], tag))
+            write = stack.enter_context(writer(file)) if writer else lambda record: print(json_line(record), file=file)
+            _drain(_passing(records, write), page, tag)
 
     def finish(self) -> None:
         if self.failures:
             raise Exit(1)
 
-    def _results(self, skip: int, kept: bool) -> Iterator[Record]:
+    def _journal(self, output: Path | None, brief: bool) -> Journal | None:
+        """None where nothing can resume: a stream is gone once it is written or read."""
+        if output is None or not out.is_file(output) or any(file.is_pipe for file in self.inputs.files):
+            return None
+        return Journal(output.resolve(), fingerprint(self.inputs, self._settings, self.stage, brief))
+
+    def _results(self, skip: int, chunked: bool, brief: bool) -> Iterator[Record]:
         if self._ray:
-            return cluster.results(self._ray, self.inputs, skip, self._settings, self.stage)
-        records = islice(self.inputs.records(), skip, None)
-        return (r for chunk in (chunks(records) if kept else [records]) for r in self.pipeline.run(chunk, self.stage))
+            results = cluster.results(self._ray, self.inputs, skip, self._settings, self.stage)
+        else:
+            records = islice(self.inputs.records(), skip, None)
+            parts = chunks(records) if chunked else [records]
+            results = (record for part in parts for record in self.pipeline.run(part, self.stage))
+        return map(_brief, results) if brief else results
 
     def _counted(self, records: Iterator[Record]) -> Iterator[Record]:
         for record in track(records, "Records"):
@@ -125,3 +127,13 @@ def _passing(records: Iterator[Record], write: Callable[[Record], object]) -> It
     for record in records:
         write(record)
         yield record
+
+
+def _drain(records: Iterator[Record], page: Path | None, tag: str | None) -> None:
+    if page is None:
+        deque(records, maxlen=0)
+        return
+    from esr.web.report import write_report
+
+    with out.destination(page, [], tag) as file:
+        write_report(records, file)

@@ -8,9 +8,11 @@ from typing import Any
 from esr.files import MAX_BYTES, MAX_CHARACTERS, MAX_MARKUP, TOO_LONG, Unreadable, decode
 from esr.formats import Format, joined, office_file, parsing
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n\w+ ?[:=].*?\n\1\r?\n", re.DOTALL)
-_TAG = re.compile(r"<!--.*?-->|<(script|style|figcaption)\b.*?</\1>|<[^<>]*>", re.DOTALL)
-_INLINE = {"hi", "ref", "code", "del"}
+_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\s+\w+ ?[:=].*?[\r\n]\1\s", re.DOTALL)
+_TAG = re.compile(r"<!--.*?(-->|$)|<(script|style|figcaption)\b.*?(</\2>|$)|<[^<>]*>", re.DOTALL)
+_SPACE = re.compile(r"\s+")
+_NOT_ARTICLE = ("nav", "figcaption", "del", "s", "script", "style")
+_INLINE = {"hi", "ref", "code"}
 _WORD_ML = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 # Of a paragraph's runs: not those of its text boxes, which are paragraphs too, nor hidden or moved ones.
 _RUN_PARTS = (
@@ -32,11 +34,11 @@ def _markdown(data: bytes) -> str:
 
     def blocks() -> Iterator[tuple[str, str]]:
         mark = ""
-        for token in MarkdownIt().enable("table").parse(_FRONT_MATTER.sub("", _text(data))):
+        for token in MarkdownIt().enable(["table", "strikethrough"]).parse(_FRONT_MATTER.sub("", _text(data))):
             mark = {"heading_open": "# ", "list_item_open": "- "}.get(token.type, mark)
             if token.type == "inline":
                 # A soft break may be a wrapped line or a new speaker, which the sentence splitter tells apart.
-                yield mark, "".join(_inline(child.type, child.content) for child in token.children or [])
+                yield mark, "".join(_inline(token.children or []))
                 mark = ""
             elif token.type == "html_block":
                 yield "", unescape(_TAG.sub("", token.content))
@@ -46,10 +48,14 @@ def _markdown(data: bytes) -> str:
     return joined(blocks())
 
 
-def _inline(kind: str, content: str) -> str:
-    if kind.endswith("break") or (kind == "html_inline" and content.startswith("<br")):
-        return "\n"
-    return content if kind in ("text", "code_inline") else ""
+def _inline(tokens: list[Any]) -> Iterator[str]:
+    struck = 0
+    for token in tokens:
+        struck += token.nesting * (token.tag == "s")
+        if token.type.endswith("break") or (token.type == "html_inline" and token.content.startswith("<br")):
+            yield "\n"
+        elif token.type in ("text", "code_inline") and not struck:
+            yield token.content
 
 
 def _html(data: bytes) -> str:
@@ -57,12 +63,31 @@ def _html(data: bytes) -> str:
 
 
 def _article(page: str) -> str:
-    with warnings.catch_warnings(action="ignore"):  # Its downloader, which is not used, warns of absent proxies.
-        import trafilatura
+    from lxml import etree, html
 
-    if not re.search("<(html|body)", page, re.IGNORECASE):
-        page = f"<html><body>{page}</body></html>"
-    found: Any = trafilatura.bare_extraction(page, include_comments=False, prune_xpath=["//nav", "//figcaption"])
+    with warnings.catch_warnings(action="ignore"):  # Its downloader, which is not used, warns of absent proxies.
+        from trafilatura import bare_extraction
+        from trafilatura.settings import Extractor
+
+    with parsing("HTML"):
+        tree = html.document_fromstring(page.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
+        etree.strip_elements(tree, etree.Comment, *_NOT_ARTICLE, with_tail=False)
+        etree.strip_tags(tree, "time", "q")  # They are words of a sentence, which the library would cut out.
+        if (size := sum(len(text.strip()) for text in tree.itertext())) > MAX_CHARACTERS:
+            raise Unreadable(TOO_LONG)
+        for typed in tree.xpath("//pre[not(code)]"):
+            paragraphs = re.split(r"\n\s*\n", typed.text_content())
+            typed.clear(keep_tail=True)
+            typed.tag = "div"
+            for paragraph in paragraphs:
+                etree.SubElement(typed, "p").text = paragraph
+        for body in tree.xpath("/html/body[p][not(.//article or .//main)]"):  # A plain page is its own article.
+            body.tag = "article"
+            etree.SubElement(tree, "body").append(body)
+        options = Extractor(output_format="python", comments=False)
+        # Below this size it takes the whole page, menus and all, even if the page is short.
+        options.min_extracted_size = min(options.min_extracted_size, 1 + size // 10)
+        found: Any = bare_extraction(tree, options=options)
     if found is None:
         raise Unreadable("The page holds no article. If scripts write its text, print it to PDF from a browser.")
     return joined(_html_blocks(found.body, ""))
@@ -70,18 +95,18 @@ def _article(page: str) -> str:
 
 def _html_blocks(element: Any, mark: str) -> Iterator[tuple[str, str]]:
     mark = {"head": "# ", "item": "- "}.get(element.tag, mark)
-    pieces = [element.text or ""]
+    text = _SPACE.sub(" ", element.text or "")
     for child in element:
-        if child.tag == "code" and element.tag == "body":
-            pass
-        elif child.tag in _INLINE:
-            pieces += child.itertext()
-        else:
-            yield mark, " ".join("".join(pieces).split())
+        if child.tag == "lb":
+            text += "\n"
+        elif child.tag not in _INLINE:
+            yield mark, text
             yield from _html_blocks(child, mark)
-            pieces = []
-        pieces.append(child.tail or "")
-    yield mark, " ".join("".join(pieces).split())
+            text = ""
+        elif element.tag != "body" or child.tag != "code":
+            text += _SPACE.sub(" ", "".join(child.itertext()))
+        text += _SPACE.sub(" ", child.tail or "")
+    yield mark, text
 
 
 def _docx(data: bytes) -> str:

@@ -1,13 +1,13 @@
 """One input file of any format, as rows."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
 from esr.errors import InputError
-from esr.files import MAX_BYTES, Unreadable, display_name, encoding_of, lines, opened, read_bytes
+from esr.files import MAX_BYTES, Unreadable, encoding_of, lines, opened, read_bytes
 from esr.formats import BY_SUFFIX, Format, Row, detect, pdf, suffix_of, tables
 from esr.formats.columns import DEFAULT
 from esr.formats.documents import READERS
@@ -80,8 +80,6 @@ class File:
             self.schema, rows = tables.parquet(file)
             yield from rows
         elif format == "fairseq":
-            target = self.paths[1:]
-            with opened(target[0], display_name(target[0])) if target else nullcontext() as second:
-                yield from fairseq(lines(file), second and lines(second))
+            yield from fairseq(lines(file), self.paths)
         else:
             yield from json_rows(lines(file), self._column, one_document=suffix_of(self.name) == ".json")

@@ -1,26 +1,35 @@
 """Rows from JSON, JSON Lines and fairseq's pairs of files."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from esr.files import MAX_MARKUP, Unreadable, over
+from esr.files import MAX_MARKUP, Unreadable, display_name, lines, opened, over
 from esr.formats import Row
 from esr.formats.columns import DEFAULT, matching
+
+_STRING_OR_NAN = re.compile(r'("(?:[^"\\]|\\.)*+")|NaN|-?Infinity')
+
+
+def _strict(text: str) -> str:
+    """Python writes a missing number as NaN, which is not JSON."""
+    return _STRING_OR_NAN.sub(lambda match: match[1] or "null", text) if "NaN" in text or "Infinity" in text else text
 
 
 def _object(line: str, where: str) -> Row:
     try:
-        return Row(msgspec.json.decode(line, type=dict[str, Any]), where)
+        return Row(msgspec.json.decode(_strict(line), type=dict[str, Any]), where)
     except (msgspec.DecodeError, RecursionError) as error:
         return Row({"line": line.rstrip()}, where, f"not one JSON object: {error}")
 
 
-def json_rows(lines: Iterator[str], wanted: str, one_document: bool) -> Iterator[Row]:
+def json_rows(text: Iterator[str], wanted: str, one_document: bool) -> Iterator[Row]:
     """JSON Lines or one JSON document, whichever the opening shows. `one_document` is what the name suggests."""
-    filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+    filled = ((number, line) for number, line in enumerate(text, 1) if not line.isspace())
     if not (opening := list(islice(filled, 2))):
         return
     first, objects = opening[0][1].strip(), [not _object(line, "").error for _, line in opening]
@@ -34,7 +43,7 @@ def json_rows(lines: Iterator[str], wanted: str, one_document: bool) -> Iterator
         if (size := size + len(line)) > MAX_MARKUP:
             raise Unreadable(f"{over(MAX_MARKUP)} Save many records as JSON Lines.")
     try:
-        document = msgspec.json.decode("".join(kept))
+        document = msgspec.json.decode(_strict("".join(kept)))
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"It is neither JSON nor JSON Lines: {error}.") from None
     for number, item in enumerate(_items(document, wanted), 1):
@@ -54,8 +63,15 @@ def item_row(item: Any, wanted: str, where: str) -> Row:
     return Row(item if isinstance(item, dict) else {wanted: item}, where)
 
 
-def fairseq(sources: Iterator[str], targets: Iterator[str] | None) -> Iterator[Row]:
-    for number, pair in enumerate(zip_longest(sources, targets) if targets else zip(sources), 1):
-        if None in pair:
-            raise Unreadable(f"It and its .target file differ in length: line {number} is in only one of them.")
-        yield Row({name: line.rstrip("\r\n") for name, line in zip((DEFAULT, "summary"), pair)}, f"line {number}")
+def fairseq(sources: Iterator[str], pair: list[Path]) -> Iterator[Row]:
+    """Each line with its reference. Files of unequal length are refused at once: any pair could be a wrong one."""
+    columns = [sources, *map(_lines_of, pair[1:])]
+    if len(columns) > 1 and len(set(counts := [sum(1 for _ in _lines_of(path)) for path in pair])) > 1:
+        raise Unreadable(f"It and its .target file differ in length: {counts[0]:,} and {counts[1]:,} lines.")
+    for number, cells in enumerate(zip(*columns), 1):
+        yield Row({name: line.rstrip("\r\n") for name, line in zip((DEFAULT, "summary"), cells)}, f"line {number}")
+
+
+def _lines_of(path: Path) -> Iterator[str]:
+    with opened(path, display_name(path)) as file:
+        yield from lines(file)

@@ -5,15 +5,18 @@ import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from ctypes import c_double
 from dataclasses import dataclass
+from heapq import nlargest, nsmallest
 from itertools import chain, pairwise
+from math import hypot
 from statistics import median_low
 from typing import Any
 
 from esr.files import MAX_CHARACTERS, TOO_LONG, Unreadable
 from esr.formats import joined, parsing
 from esr.progress import notice
-from esr.text.segment import BULLET
+from esr.text.segment import BULLET, SPEAKER
 from esr.text.terms import unwrap
 
 _PDFIUM = threading.Lock()  # The library is not safe for two threads, even on different files.
@@ -23,11 +26,12 @@ _LINE = re.compile(rf"\S(?:[^\r\n{_HYPHEN}]*\S)?")
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(page |p\. ?)?(\d{1,4}|[ivx]{1,5})( ?(of|/) ?\d+)?[-–—\]) ]*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:][\"”’')\]]*$")
 _MARGIN = 0.09
+_FULL_LINE = 25
 
 
 @dataclass
 class _Line:
-    """Positions are in points. `height` is the share of the page that lies below the line."""
+    """Positions are in points. `height` is the share of the page below. A `full` line fills most of its column."""
 
     text: str
     left: float
@@ -35,24 +39,36 @@ class _Line:
     base: float
     size: float
     height: float
+    full: bool = False
 
 
 def read(data: bytes, name: str) -> str:
-    """The text. A paragraph set larger than the body is a heading."""
     with _PDFIUM, parsing("a PDF"):
         pages, pictures = _pages(data)
     sizes: Counter[float] = Counter()
     for line in chain(*pages):
         sizes[line.size] += len(line.text)
     size = max(sizes, key=sizes.__getitem__, default=0.0)
-    pages = _without_furniture(pages, size)
+    drops = (a.base - b.base for page in pages for a, b in pairwise(page) if a.size == b.size == size)
+    steps = sorted(drop / size for drop in drops if size / 2 < drop < 2.7 * size)
+    leading = steps[len(steps) // 5] if steps else 1.2  # The usual distance between lines, in type sizes.
+    pages = _without_furniture(pages, size, leading)
     scans = [number + 1 for number in pictures if not pages[number]]
     if not any(pages) or 2 * len(scans) > len(pages):
         raise Unreadable("The PDF is scanned or has no text, only pictures of pages. Run OCR on it first.")
     if scans:
         notice(f"{name}: these pages are pictures, and were not read: {', '.join(map(str, scans))}.")
     words = set(re.findall(r"\w+(?:-\w+)?", " ".join(line.text for line in chain(*pages)).lower()))
-    return joined(("# " * (lines[0].size > 1.15 * size), _unbroken(lines, words)) for lines in _paragraphs(pages, size))
+    paragraphs = _paragraphs(pages, size, leading)
+    return joined(("# " * _is_heading(lines, size), _unbroken(lines, words)) for lines in paragraphs)
+
+
+def _is_heading(lines: list[_Line], size: float) -> bool:
+    return (
+        lines[0].size > 1.15 * size
+        and sum(len(line.text) for line in lines) < 200
+        and not lines[-1].text.rstrip("\"”’')").endswith(".")
+    )
 
 
 def _pages(data: bytes) -> tuple[list[list[_Line]], list[int]]:
@@ -80,33 +96,41 @@ def _pages(data: bytes) -> tuple[list[list[_Line]], list[int]]:
 
 
 def _lines(page: Any, box: tuple[float, float, float, float]) -> Iterator[_Line]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
+    from pypdfium2 import raw
+
+    def measure(index: int) -> tuple[float, float]:
+        """A character's type size and baseline."""
+        matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
+        raw.FPDFText_GetMatrix(page, index, matrix)
+        raw.FPDFText_GetCharOrigin(page, index, x, y)
+        return round(abs(raw.FPDFText_GetFontSize(page, index)) * hypot(matrix.c, matrix.d), 1), y.value
 
     text, position, units = page.get_text_range(), 0, 0
     for match in _LINE.finditer(text):
         units += _units(text[position : match.start()])
-        position, length = match.start(), _units(match[0])
-        first, middle, last = (
-            page.get_charbox(max(0, character_at(page, units + offset)), loose=True)
-            for offset in (0, _units(match[0][: len(match[0]) // 2].rstrip()) - (length > 1), length - 1)
-        )
-        size = round(median_low(top - bottom for _, bottom, _, top in (first, middle, last)), 1)
-        words = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), match[0])
-        words = re.sub("^[\ue000-\uf8ff]", "•", words).replace(_HYPHEN, "-").replace("\0", "")
-        yield _Line(words, first[0], last[2], middle[1], size, (middle[1] - box[1]) / (box[3] - box[1]))
+        position, words = match.start(), match[0]
+        # Three characters, since one may be an initial or a footnote's mark.
+        ends = (1, _units(words[: len(words) // 2 + 1].rstrip()), _units(words))
+        indices = [max(0, raw.FPDFText_GetCharIndexFromTextIndex(page, units + end - 1)) for end in ends]
+        size, base = median_low(map(measure, indices))
+        words = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), words)
+        words = re.sub("^[\ue000-\uf8ff]", "•", words).replace(_HYPHEN, "-").replace("\0", " ")
+        left, right = page.get_charbox(indices[0])[0], page.get_charbox(indices[2])[2]
+        yield _Line(words, left, right, base, size or 1.0, (base - box[1]) / (box[3] - box[1]))
 
 
 def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _without_furniture(pages: list[list[_Line]], size: float) -> list[list[_Line]]:
+def _without_furniture(pages: list[list[_Line]], size: float, leading: float) -> list[list[_Line]]:
     """Furniture stands at a page's edge, and is a page number, recurs in its place, or is small print in the margin."""
 
     def key(line: _Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.base / 4)
+        """Sentences that differ in a figure are different sentences."""
+        return line.text if line.text.endswith(".") else re.sub(r"\d+", "0", line.text), round(line.base / 4)
 
-    edges = [_edges(page) for page in pages]
+    edges = [_edges(page, 1.3 * leading * size) for page in pages]
     counts = Counter(key(line) for edge in edges for line in edge)
     often = max(2, min(3, len(pages) // 2))
 
@@ -117,46 +141,50 @@ def _without_furniture(pages: list[list[_Line]], size: float) -> list[list[_Line
     return [[line for line in page if not (line in edge and furniture(line))] for page, edge in zip(pages, edges)]
 
 
-def _edges(page: list[_Line]) -> list[_Line]:
+def _edges(page: list[_Line], gap: float) -> list[_Line]:
     """The few lines at the top and the bottom that a gap or another type size sets off from the rest."""
     found: list[_Line] = []
-    for sign in (1, -1):
-        outer = sorted(page, key=lambda line: sign * line.base)[:4]
+    for outer in (nsmallest(4, page, lambda line: line.base), nlargest(4, page, lambda line: line.base)):
         for count, (line, following) in enumerate(zip(outer[:3], [*outer[1:], None]), 1):
-            if not following or line.size != following.size or abs(line.base - following.base) > 1.5 * line.size:
-                found += [line for line in outer[:count] if not 0.2 < line.height < 0.8]
+            if not following or line.size != following.size or abs(line.base - following.base) > gap:
+                found += [line for line in outer[:count] if not 0.2 < line.height < 0.8 and line not in found]
     return found
 
 
-def _paragraphs(pages: list[list[_Line]], size: float) -> Iterator[list[_Line]]:
-    drops = (a.base - b.base for page in pages for a, b in pairwise(page) if a.size == b.size == size)
-    steps = sorted(drop for drop in drops if drop > size / 2)
-    leading = steps[len(steps) // 5] if steps else size
-    paragraph: list[_Line] = []
-    full = False
+def _paragraphs(pages: list[list[_Line]], size: float, leading: float) -> Iterator[list[_Line]]:
+    """Footnotes wait for the end of the paragraph that they interrupt."""
+    body: list[list[_Line]] = []
+    notes: list[list[_Line]] = []
     for page in pages:
-        for line in page:
-            if paragraph and not _carries_on(paragraph[-1], line, full, leading * line.size / size):
-                yield paragraph
-                paragraph = []
-            paragraph.append(line)
-            column = [other.right for other in page if abs(other.left - line.left) < 4 * size]
-            full = (max(column) - line.left) * 0.7 < line.right - line.left
-    if paragraph:
-        yield paragraph
+        end = max((count for count, line in enumerate(page, 1) if line.size > 0.9 * size), default=len(page))
+        for number, line in enumerate(page):
+            near = (other for other in page[max(0, number - 3) : number + 4] if abs(other.left - line.left) <= 4 * size)
+            width = max(other.right for other in near) - line.left
+            line.full = len(line.text) >= _FULL_LINE and line.right - line.left > 0.7 * width
+            waiting = body if number < end else notes
+            if waiting and _carries_on(waiting[-1][-1], line, leading):
+                waiting[-1].append(line)
+                continue
+            if waiting is body:
+                yield from (*body, *notes)
+                del body[:], notes[:]
+            waiting.append([line])
+    yield from (*body, *notes)
 
 
-def _carries_on(line: _Line, following: _Line, full: bool, leading: float) -> bool:
-    """Whether `following` belongs to the paragraph of `line`, which fills most of its column if it is `full`."""
+def _carries_on(line: _Line, following: _Line, leading: float) -> bool:
+    """Whether `following` belongs to the paragraph of `line`."""
     ended = bool(_SENTENCE_END.search(line.text))
     if not ended and following.text[0].islower():
         return True
-    if abs(line.size - following.size) > 0.12 * line.size or (BULLET.match(following.text) and (ended or not full)):
+    if not line.full or abs(line.size - following.size) > 0.12 * line.size or SPEAKER.match(following.text):
         return False
     if following.base > line.base + line.size:  # The top of the next column or page.
-        return full and not ended
+        return not ended
     indented = following.left - line.left > following.size / 2
-    return full and line.base - following.base < 1.2 * leading and not (ended and indented)
+    if (ended and indented) or (BULLET.match(following.text) and (ended or not following.text[0].isdigit())):
+        return False
+    return line.base - following.base < 1.2 * leading * max(line.size, following.size)
 
 
 def _unbroken(paragraph: list[_Line], words: set[str]) -> str:

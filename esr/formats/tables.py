@@ -120,11 +120,14 @@ def workbook(file: BufferedReader, wanted: str, sheet: str | None) -> Iterator[R
         page.reset_dimensions()  # Some programs state them wrongly.
         return _table(((n, cells, None) for n, cells in enumerate(page.values, 1)), wanted, "row")
 
-    def has_text(page: Any) -> bool:
+    def fit(page: Any) -> int:
+        """A text column by name counts for more than one by its content."""
         try:
-            return text_column([row.cells for row in islice(rows(page), SAMPLE_ROWS)], wanted, []) is not None
+            sample = [row.cells for row in islice(rows(page), SAMPLE_ROWS)]
         except Unreadable:
-            return False
+            return 1
+        column = text_column(sample, wanted, [])
+        return bool(sample) + (column is not None) + (folded(column) == folded(wanted))
 
     with parsing("an Excel workbook"):
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not needed.
@@ -133,8 +136,8 @@ def workbook(file: BufferedReader, wanted: str, sheet: str | None) -> Iterator[R
         if sheet is not None:
             found = [page for page in pages if folded(page.title) == folded(sheet)]
         else:
-            found = [page for page in pages if page.sheet_state == "visible" and next(page.values, None) is not None]
-            found = [page for page in found if len(found) == 1 or has_text(page)]
+            fits = {page: fit(page) for page in pages if page.sheet_state == "visible"}
+            found = [page for page in fits if fits[page] == max(fits.values())]
         if len(found) != 1:
             raise Unreadable(f"Pass --sheet with one of its sheets: {', '.join(page.title for page in pages)}.")
         yield from rows(found[0])

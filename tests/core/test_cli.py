@@ -56,13 +56,6 @@ def test_unreadable_input_gets_one_line(cli, tmp_path, content, cause):
     assert cause in result.err and "in.txt" in result.err
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.json", "not JSON Lines"), ("a.csv", "not .csv")])
-def test_other_formats_are_refused(cli, tmp_path, name, cause):
-    (tmp_path / name).write_text('[\n  {"text": "Ann left."}\n]\n')
-    result = cli("summarize", tmp_path / name)
-    assert result.status == 2 and cause in result.err
-
-
 def test_bad_records_do_not_lose_good_ones(cli):
     lines = '{"text": "Ann left."}\n\n{"text": oops}\n{"id": "x", "text": 5}\n{"text": ""}\n[1]\n{"text": "Bo came."}\n'
     result = cli("summarize", "-", *QUICK, stdin=lines)

@@ -1,0 +1,52 @@
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import loopback
+import pytest
+from samples import json_lines, pairs
+
+import esr
+from esr.batch.cluster import pool
+
+QUICK = ("--selector", "lead", "--rewriter", "concat", "--check", "off")
+ESR = str(Path(sys.executable).with_name("esr"))
+
+
+@pytest.fixture(scope="module")
+def address():
+    with loopback.two_nodes() as started:
+        yield started
+
+
+def test_with_a_worker_killed_every_record_comes_once_and_equals_the_local_result(cli, tmp_path, address):
+    rows = [{"text": f"{row['text']} It cost ${n}." * (n != 4)} for n, row in enumerate(pairs() * 40)]
+    (tmp_path / "in.jsonl").write_text(json_lines(rows))
+    call = [ESR, "summarize", "in.jsonl", *QUICK, "-o", "out.jsonl", "--ray", address]
+    with subprocess.Popen(call, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+        while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("*.partial")):
+            time.sleep(0.02)
+        actors = loopback.actors()
+        nodes = {actor.ppid() for actor in actors}
+        busy = [actor for actor in actors if "submit" in " ".join(actor.cmdline())]
+        for actor in busy[:1]:
+            actor.kill()
+        errors = run.communicate(timeout=300)[1]
+    assert (run.returncode, len(nodes), bool(busy)) == (1, 2, True), errors
+    local = cli("summarize", tmp_path / "in.jsonl", *QUICK).out.replace(f"{tmp_path}/", "")
+    assert (tmp_path / "out.jsonl").read_text() == local
+
+
+def test_an_error_on_the_cluster_reaches_the_user_as_one_line(address):
+    call = [ESR, "summarize", "-", "--input-format", "csv", "--ray", address]
+    done = subprocess.run(call, input="a,b\n1,2\n", capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+    assert "--text-field" in done.stderr
+
+
+def test_actors_fill_the_cpus_and_share_the_gpus():
+    assert pool({"CPU": 16}, 2, "auto") == pool({"CPU": 16, "GPU": 1}, 2, "cpu") == (8, 0)
+    assert pool({"CPU": 64, "GPU": 2}, 1, "auto") == (16, 0.125)
+    with pytest.raises(esr.UsageError, match="no GPU"):
+        pool({"CPU": 4}, 1, "cuda")
