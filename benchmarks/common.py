@@ -1,10 +1,12 @@
-"""What the benchmarks share: reading the data, and scoring with the reference ROUGE."""
+"""What the benchmarks share: reading the data, scoring, and calling commands."""
 
 import gzip
 import importlib.util
 import json
-from statistics import fmean
+import sys
+from unittest.mock import patch
 
+from esr.evaluation.metrics import Item, mean_scores
 from esr.text.segment import split_sentences
 
 
@@ -18,13 +20,23 @@ def sentences(text):
 
 
 def rouge(summaries, references):
-    """Stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum F1 in points, by rouge-score."""
-    from rouge_score.rouge_scorer import RougeScorer
+    """Stemmed ROUGE-1, ROUGE-2 and ROUGE-Lsum F1 in points. Each summary has one reference, or a list of them."""
+    pairs = zip(summaries, references, strict=True)
+    items = [Item("\n".join(sentences(given)), [own] if isinstance(own, str) else own) for given, own in pairs]
+    means = mean_scores(items)
+    return [means[name] for name in ("rouge1", "rouge2", "rougeLsum")]
 
-    kinds = ["rouge1", "rouge2", "rougeLsum"]
-    scorer = RougeScorer(kinds, use_stemmer=True)
-    scores = [scorer.score(wanted, "\n".join(sentences(given))) for given, wanted in zip(summaries, references)]
-    return [100 * fmean(score[kind].fmeasure for score in scores) for kind in kinds]
+
+def esr_command(*arguments):
+    """Run `esr` in this process, which saves importing PyTorch again."""
+    from esr.cli.main import main
+
+    with patch.object(sys, "argv", ["esr", *map(str, arguments)]):
+        try:
+            main()
+        except SystemExit as exit_:
+            if exit_.code:
+                raise RuntimeError(f"esr {arguments[0]} ended with status {exit_.code}.") from None
 
 
 def script(path):

@@ -10,7 +10,7 @@ from statistics import fmean
 from common import read_rows, rouge, sentences, table
 
 import esr
-from esr.text.rouge import Profile
+from esr.evaluation.metrics import Item, Shape, mean_scores
 
 SETS = {
     "google_compression": ("prose", "first 12 words", lambda text: " ".join(text.split()[:12])),
@@ -20,9 +20,8 @@ SETS = {
 
 
 def measures(rows, summaries):
-    novel = [1 - Profile(summary).rouge2(Profile(row["text"])).precision for summary, row in zip(summaries, rows)]
-    words = fmean(len(summary.split()) for summary in summaries)
-    return *rouge(summaries, [row["summary"] for row in rows]), words, 100 * fmean(novel)
+    shape = mean_scores([Item(summary, [], row["text"]) for summary, row in zip(summaries, rows)], Shape())
+    return *rouge(summaries, [row["summary"] for row in rows]), shape["words"], shape["novel2"]
 
 
 def results(options):
