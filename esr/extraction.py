@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from esr.combine import texts_of, unite
 from esr.protocols import Extractor, Parser, Refiner
 from esr.record import Fact, Part, Qualifier, Record, Span
-from esr.text.segment import bodies, quotations, speakers
 from esr.tree import Document
 
 WHOLE_SENTENCE = "sentence"
@@ -68,14 +67,10 @@ class Extraction:
 def _whole_sentences(document: Document, facts: list[Fact]) -> list[Fact]:
     """Each sentence that gave no fact with a verb of its own, as a fact."""
     text, covered, made = document.text, {f.sentence for f in facts if f.quotes_its_verb}, []
-    if len(covered) == len(document.sentences):
-        return []
-    labels = speakers(text, document.sentences)
-    openings = {offset: start for start, end in quotations(text) for offset in range(start + 1, end)}
-    for number, (body, label) in enumerate(zip(bodies(text, document.sentences), labels)):
+    for number, (body, label) in enumerate(zip(document.bodies, document.speakers)):
         if number not in covered:
             qualifiers = [Qualifier(text[slice(*label)], [label], kind="speaker")] if label else []
-            if (opening := openings.get(body[0] + 1)) is not None:
+            if (quotation := document.quotation_at(body[0] + 1)) and (opening := quotation[0]) <= body[0]:
                 qualifiers.append(Qualifier(text[opening], [(opening, opening + 1)], kind="quotation"))
             made.append(
                 Fact(

@@ -1,8 +1,13 @@
 """A parsed sentence, as parsers give it to extractors."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from esr.record import Span
+from esr.text import segment
+from esr.text.boilerplate import boilerplate
 
 
 @dataclass(slots=True)
@@ -43,6 +48,10 @@ class Tree:
                 children[token.head].append(position)
         return children
 
+    @cached_property
+    def _relations(self) -> list[str]:
+        return [token.deprel.partition(":")[0] for token in self.tokens]
+
     @property
     def roots(self) -> list[int]:
         return [position for position, token in enumerate(self.tokens) if token.head < 0]
@@ -55,14 +64,15 @@ class Tree:
 
     def relation(self, position: int) -> str:
         """A token's relation to its head without the subtype: `nsubj` for `nsubj:pass`."""
-        return self.tokens[position].deprel.partition(":")[0]
+        return self._relations[position]
 
     def children(self, position: int, *relations: str) -> list[int]:
         """A token's dependents, left to right. `nsubj` matches `nsubj:pass` too."""
         children = self._children[position]
-        if not relations:
+        if not (relations and children):
             return list(children)
-        return [c for c in children if self.tokens[c].deprel in relations or self.relation(c) in relations]
+        general, tokens = self._relations, self.tokens
+        return [c for c in children if general[c] in relations or tokens[c].deprel in relations]
 
     def subtree(self, *positions: int) -> set[int]:
         """The tokens and everything that depends on them."""
@@ -76,8 +86,30 @@ class Tree:
 
 @dataclass
 class Document:
-    """A text with its sentences' spans and trees."""
+    """A text with its sentences' spans and trees, and what extractors need to know of its layout."""
 
     text: str
-    sentences: list[tuple[int, int]]
+    sentences: list[Span]
     trees: list[Tree]
+
+    @cached_property
+    def speakers(self) -> list[Span | None]:
+        return segment.speakers(self.text, self.sentences)
+
+    @cached_property
+    def bodies(self) -> list[Span]:
+        return segment.bodies(self.text, self.sentences)
+
+    @cached_property
+    def content(self) -> list[int]:
+        """The numbers of the sentences that are not boilerplate."""
+        return sorted({*range(len(self.sentences))} - boilerplate(self.text, self.sentences))
+
+    @cached_property
+    def _quotations(self) -> list[Span]:
+        return segment.quotations(self.text)
+
+    def quotation_at(self, offset: int) -> Span | None:
+        """The quotation, marks included, that holds an offset."""
+        index = bisect_right(self._quotations, offset, key=lambda span: span[0]) - 1
+        return self._quotations[index] if index >= 0 and offset < self._quotations[index][1] else None

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from esr.protocols import Runtime
 from esr.record import Fact, Qualifier
 from esr.text.lexicon import MONTHS, WEEKDAYS
-from esr.text.segment import bodies
 from esr.text.terms import content_stems, numbers, words
 from esr.tree import Document
 
@@ -66,7 +65,7 @@ _LONGEST_COMMENT = 30
 _LONGEST_INTRODUCTION = 12
 
 
-def _corrected(document: Document, number: int) -> int:
+def _corrected(document: Document, number: int, earlier: list[int]) -> int:
     """The earlier sentence that a correction is about: it has the same words, or the same kind of detail."""
 
     def traits(sentence: int) -> set[str]:
@@ -75,7 +74,7 @@ def _corrected(document: Document, number: int) -> int:
         return content_stems(text) | {trait for trait, has in (("#", any(numbers(text))), ("@", dated)) if has}
 
     own = traits(number)
-    return max(range(number - 1, max(-1, number - 1 - _CORRECTION_REACH), -1), key=lambda n: len(own & traits(n)))
+    return max(reversed(earlier), key=lambda n: len(own & traits(n)))
 
 
 class CommentLinker:
@@ -86,16 +85,18 @@ class CommentLinker:
 
     def refine(self, document: Document, facts: list[Fact]) -> list[Fact]:
         comments: dict[int, list[Qualifier]] = {}
-        for number, span in enumerate(bodies(document.text, document.sentences)):
-            comment = qualifier(document.text, "comment", [span])
+        for place, number in enumerate(content := document.content):
+            earlier, later = content[max(0, place - _CORRECTION_REACH) : place], content[place + 1 : place + 2]
+            comment = qualifier(document.text, "comment", [document.bodies[number]])
             text, size = comment.text, len(comment.text.split())
-            looks_back = _COMMENTS.search(text) or (_LOOKS_BACK.match(text) and _QUALIFIES.search(text))
-            if size <= _LONGEST_COMMENT and number and _CORRECTS.search(text):
-                comments.setdefault(_corrected(document, number), []).append(comment)
-            elif size <= _LONGEST_COMMENT and looks_back:
-                comments.setdefault(number - 1, []).append(comment)
-            elif size <= _LONGEST_INTRODUCTION and _LOOKS_AHEAD.search(text) and " that " not in text:
-                comments.setdefault(number + 1, []).append(comment)
+            if size > _LONGEST_COMMENT:
+                continue
+            if earlier and _CORRECTS.search(text):
+                comments.setdefault(_corrected(document, number, earlier), []).append(comment)
+            elif earlier and (_COMMENTS.search(text) or (_LOOKS_BACK.match(text) and _QUALIFIES.search(text))):
+                comments.setdefault(earlier[-1], []).append(comment)
+            elif later and size <= _LONGEST_INTRODUCTION and _LOOKS_AHEAD.search(text) and " that " not in text:
+                comments.setdefault(later[0], []).append(comment)
         return [
             replace(
                 fact, qualifiers=[*fact.qualifiers, *(c for c in comments[fact.sentence] if c not in fact.qualifiers)]

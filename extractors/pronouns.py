@@ -1,4 +1,4 @@
-"""Resolving pronouns and "the company", where only one antecedent is possible."""
+"""Resolving pronouns, bare surnames and "the company", where only one antecedent is possible."""
 
 from collections.abc import Iterator
 from typing import TypeVar
@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from esr.protocols import Runtime
 from esr.record import Fact, Part, Span
 from esr.text.lexicon import MONTHS, SPEECH, WEEKDAYS, verb_forms, word_set
-from esr.text.segment import quotations, speakers
 from esr.tree import Document, Tree
 
 from .rules.parts import part, spans_of
@@ -39,6 +38,7 @@ _IMPERSONAL = verb_forms(
     "come/came hurt help turn feel/felt"
 )
 _LOOK_BACK = 4
+_MOST_MENTIONS = 200
 
 
 class _Mention(Struct):
@@ -91,14 +91,33 @@ class _Links:
         self.found: dict[int, tuple[int, list[Span]]] = {}
         self._recent: list[_Mention] = []
         self._people: dict[str, _Mention] = {}
-        quoted = {offset for span in quotations(document.text) for offset in range(*span)}
-        for number, (tree, speaker) in enumerate(zip(document.trees, speakers(document.text, document.sentences))):
-            self._recent = [m for m in self._recent if m.sentence >= number - _LOOK_BACK]
+        self._full_names: dict[str, dict[str, Span]] = {}
+        # A byline or caption brings in nobody, and puts no distance between two sentences.
+        for number, sentence in enumerate(document.content):
+            tree, speaker = document.trees[sentence], document.speakers[sentence]
+            self._recent = [m for m in self._recent if m.sentence >= number - _LOOK_BACK][-_MOST_MENTIONS:]
             for position, token in enumerate(tree.tokens):
-                if speaker and token.lower in ("i", "me") and token.start not in quoted:
+                if token.upos not in ("NOUN", "PROPN", "PRON"):
+                    continue
+                quoted = document.quotation_at(token.start) is not None
+                if speaker and token.lower in ("i", "me") and not quoted:
                     self.found[token.start] = token.end, [speaker]
                 elif not speaker:
-                    self._visit(tree, number, position, token.start in quoted)
+                    self._visit(tree, number, position, quoted)
+                    if token.upos == "PROPN" and not quoted:
+                        self._name(tree, position)
+
+    def _name(self, tree: Tree, head: int) -> None:
+        """Note a person's full name, or link a surname to the only full name that ends in it."""
+        token, rest = tree[head], tree.children(head, "flat")
+        if tree.children(head, "det") or token.deprel == "flat":
+            return
+        if rest and rest == [*range(head + 1, rest[-1] + 1)] and token.lower not in _PEOPLE:
+            name = " ".join(tree[p].text for p in (head, *rest))
+            self._full_names.setdefault(tree[rest[-1]].text, {}).setdefault(name, (token.start, tree[rest[-1]].end))
+        is_bare = tree.relation(head) in ("nsubj", "obj") and min(tree.subtree(head)) == head and not rest
+        if is_bare and len(known := self._full_names.get(token.text, {})) == 1:
+            self.found[token.start] = token.end, [*known.values()]
 
     def _visit(self, tree: Tree, number: int, position: int, quoted: bool) -> None:
         token = tree[position]

@@ -14,15 +14,18 @@ _NAME = r"[A-Z][\w.'’-]*"
 _PICTURE = r"(?i:photo(?:graph)?|image|picture|illustration|video|graphic)s?"
 # What marks a whole line, however many sentences it has.
 _LABELLED_LINE = re.compile(
-    rf"^(?:#{{1,6}}\s|!\[|[(\[]?(?:{_PICTURE}(?: (?i:credit|source))?|Caption|Credit|Pictured|Sources?|Tags|Related)\s?:"
+    r"^(?:#{1,6}\s|!\["
+    rf"|[(\[]?(?:{_PICTURE}(?: (?i:credit|source))?|Caption|Credit|Pictured|Sources?|Tags|Related)\s?:"
     r"|[(\[]?(?:Fig(?:ure|\.)|Table|Chart|Exhibit) \d[\d.]*\s?(?:[:.–—-]|\s[A-Z])|(?:Image|Media) (?:caption|copyright)"
     r"|(?:Published|Updated|Posted|Last updated|PUBLISHED|UPDATED)\b.{0,20}\d|(?:Title|Headline|Authors?|Byline):\s"
     rf"|(?:By|BY|Written by|Reporting by) {_NAME}(?:,? (?:{_NAME}|and|for|in|de|van))+"
     r"(?:\.?$| ?[|•·–—-] |, (?:\w+ ){0,2}(?i:writer|reporter|correspondent|editor)\b))"
-    rf"|[.(\[|] ?{_PICTURE}(?: by|:| credit| courtesy) [^.]{{3,60}}\.?$|\((?:[\w .]+/)?(?:AP Photo|Getty Images)[^)]*\)$"
+    rf"|[.(\[|] ?{_PICTURE}(?: by|:| credit| courtesy) [^.]{{3,60}}\.?$"
+    r"|\((?:[\w .]+/)?(?:AP Photo|Getty Images)[^)]*\)$"
 )
 _NOTICE = re.compile(
-    r"^\W*(?:scroll down for\b|click here|to unsubscribe\b|(?:read|see) (?:more|also)\b ?(?::|\W*$|here)|advertisement\W*$|share this\b"
+    r"^\W*(?:scroll down for\b|click here|to unsubscribe\b"
+    r"|(?:read|see) (?:more|also)\b ?(?::|\W*$|here)|advertisement\W*$|share this\b"
     r"|(?:sign up|subscribe) (?:for|to) (?:our|the) .{0,30}newsletter|follow (?:us|\S+ \S+) on (?:twitter|facebook)"
     r"|(?:copyright )?©|copyright (?:\(c\) )?\d{4}|sent from my \w+|page \d+(?: of \d+)?\W*$|watch(?: video)?:"
     r"|media playback is|this (?:material|article) may not be|e-mail to a friend)"
@@ -33,14 +36,19 @@ _NOTICE = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:thanks?(?: you)?(?: (?:so|very) much| again| a lot| in advance)?(?: for your (?:\w+ )?\w+)?|hi|hello|hey|bye"
+    r"|h+m+|(?:ha|he){2,}h?|lo+l|xd+|wo+w|omg|o+h+|wait|:-?[dpo]"
     r"|(?:i )?hope (?:you(?: are|['’]re)|all is|this (?:\S+ )?finds you) (?:doing )?well"
-    r"|(?:if you have )?any (?:\w+ )?questions(?: or \w+)?,? (?:please|feel free|just|let|call|do not|don['’]t)\b.{0,90}"
+    r"|(?:if you have )?any (?:\w+ )?questions(?: or \w+)?,? "
+    r"(?:please|feel free|just|let|call|do not|don['’]t)\b.{0,90}"
     r"|(?:please )?(?:feel free to |do not hesitate to )?(?:let \w+ know|call|contact)\b.{0,50}"
     r"(?:if you have|with) (?:any )?(?:\w+ )?questions.{0,25})\W*",
     re.IGNORECASE | re.DOTALL,
 )
 _EARLIER_MAIL = re.compile(r"[-_ ]{2,}(?i:original message|forwarded)|On .{6,120} wrote:$|Begin forwarded message")
 _ENDED = re.compile(r"(?:[.!?…:;,]|--|—)[\s\"”’')\]*_]*(?:\[\d+\])*$")
+_POINTS_AT_PICTURE = re.compile(
+    r"^[A-Z][\w'’-]*(?: [a-z][\w'’-]*){0,2}(?<!said)(?<!added):\s[A-Z]|\bpictured\b|[(,] ?(?:left|right)[),]"
+)
 _PERSONAL = re.compile(r"(?:I|We|My|Our|Please|Can|Could)\b")
 _POSTSCRIPT = re.compile(r"P\.? ?S\b")
 
@@ -117,9 +125,7 @@ class _Page:
             signs = closing and (not rest or (closing[0][-1] == "," and all(w[0].isupper() for w in rest[:2])))
             if number and self.opens_line[number] and (sentence == "--" or (signs and len(rest) < 5)):
                 signing = True
-            elif count_words(sentence) > _LONGEST_SIGNATURE_LINE or _POSTSCRIPT.match(sentence):
-                signing = False
-            elif _ENDED.search(sentence) and sum(word.islower() for word in sentence.split()) > 1:
+            elif _is_prose(sentence) or _POSTSCRIPT.match(sentence):
                 signing = False
             if signing:
                 yield number
@@ -143,11 +149,16 @@ class _Page:
         """In scraped news, a caption or byline was given a detached full stop, unless all the text is tokenized."""
         detached = [n for n in content if self.sentences[n].endswith(" .")]
         attached = sum(bool(re.search(r"[a-z]{3}\.['’\"”]?$", self.sentences[n][-6:])) for n in content)
-        return detached if 8 * attached > len(detached) and attached > 1 and not self.is_dialogue else []
+        if not detached or attached < max(2, len(detached) / 8) or self.is_dialogue:
+            return []
+        # A caption gets no stop after a quotation mark or bracket, and one of two sentences gets it only at its end.
+        unstopped = [n for n in content if self.sentences[n][-1] in "'’\"”)" and not _is_ended(self.sentences[n])]
+        first_halves = [n - 1 for n in detached if n and _POINTS_AT_PICTURE.search(self.sentences[n - 1])]
+        return detached + unstopped + first_halves
 
     def headings(self, content: list[int]) -> Iterator[int]:
         """Short lines without closing punctuation, in a text that otherwise has it. A list's items are content."""
-        open_ended = {n for n in content if not _ENDED.search(self.sentences[n][-24:])}
+        open_ended = {n for n in content if not _is_ended(self.sentences[n])}
         prose = sum(len(self.sentences[n]) for n in content if n not in open_ended or self._is_item(n))
         if not self.is_dialogue and 2 * prose < sum(len(self.sentences[n]) for n in content):
             return
@@ -169,6 +180,15 @@ class _Page:
     def _is_numbered_heading(self, number: int) -> bool:
         """ "2. Methods" has prose on both sides, where an item of a list has another item."""
         return self.sentences[number][0].isdigit() and not (self._is_item(number - 1) or self._is_item(number + 1))
+
+
+def _is_prose(line: str) -> bool:
+    items = line.split()
+    return len(items) > _LONGEST_SIGNATURE_LINE or (_is_ended(line) and sum(map(str.islower, items)) > 1)
+
+
+def _is_ended(sentence: str) -> bool:
+    return _ENDED.search(sentence[-24:]) is not None
 
 
 def _is_title_case(line: str) -> bool:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable
 
-from esr.text.terms import unwrap
+from esr.record import Span
+from esr.text.lexicon import FUNCTION_WORDS
+from esr.text.terms import CHAT_TAG, unwrap
 
-_PAIRS = [
-    (re.compile(r"\("), re.compile(r"\)")),
-    (re.compile(r"“|``|(?<![\w.,!?%])\"(?=\S)"), re.compile(r"”|''|(?<=\S)\"(?!\w)")),
-    (
-        re.compile(r"(?<![\w.,!?'])['‘](?=[A-Za-z]{2}|[AIa]\b)(?!(?:re|ve|ll|em)\b)"),
-        re.compile(r"(?<=[^\W_s]|[.,!?])['’](?![\w'])|(?<=s)['’](?=$|[.,])"),
-    ),
-]
+_MARK = re.compile(
+    r"(?P<opens>“|``|(?<![\w.,!?%])\"(?=\S)|(?<![\w.,!?'’])['‘](?=[A-Za-z]{2}|[AIa]\b|[$£€]|\d(?!\ds))"
+    r"(?!(?:re|ve|ll|em)\b))|”|''|(?<=\S)\"(?!\w)|(?<=[\w.,!?%)])['’](?![\w'])"
+)
+_SIDE = r"(?:(?:far|second|top|bottom) )?(?:left|right|cent(?:re|er)|above|below|inset)"
+_OF_A_PICTURE = re.compile(
+    rf" \((?:(?:{_SIDE},? )?pictured[^()]*|{_SIDE}|file (?:photo|picture|image))\)"
+    rf"|, pictured(?: [^,]{{1,80}})?(?:,|\.?$)|(?<=\d), {_SIDE}(?=,)"
+)
 _VOWEL_SOUND = re.compile(
     r"(?i:[ai]|o(?!n[ec])|e(?![uw])|u(?!ni|s[eu]|ti|k|r[ao]|[sn]?\b)|ho(?:ur|n[eo])|heir)|[AEFHILMNORSX][A-Z]{0,2}\b|8|1[18]\b"
 )
@@ -23,12 +26,48 @@ _SUBJECT_COMMA = re.compile(
 _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 
+def quoted_spans(sentence: str) -> list[Span]:
+    """The spans that a pair of quotation marks encloses, marks included."""
+    opened: dict[bool, int] = {}
+    spans: dict[int, int] = {}
+    # The last quotation closed by an apostrophe that may be a plural's, as in 'the twins' mother is here'.
+    doubtful = None
+    for mark in _MARK.finditer(sentence):
+        single = mark[0] in "'‘’"
+        if mark["opens"]:
+            opened[single] = mark.start()
+        elif single in opened:
+            spans[start := opened.pop(single)] = mark.end()
+            doubtful = start if _is_possessive(mark) else None
+        elif single and doubtful is not None and not _is_possessive(mark):
+            spans[doubtful], doubtful = mark.end(), None
+    return sorted(spans.items())
+
+
+def _is_possessive(mark: re.Match[str]) -> bool:
+    return mark[0] in "'’" and mark.string[mark.start() - 1] == "s" and mark.string[mark.end() :][:1] == " "
+
+
+def _without_stray_marks(sentence: str) -> str:
+    edges = {edge for span in quoted_spans(sentence) for edge in span}
+    sentence = _MARK.sub(
+        lambda m: m[0] if (m.start() if m["opens"] else m.end()) in edges or _is_possessive(m) else "", sentence
+    )
+    if sentence.count("(") != sentence.count(")"):
+        sentence = re.sub(r"[()]", "", sentence)
+    return " ".join(sentence.split())
+
+
+def in_mid_sentence(text: str) -> str:
+    """The text without the capital letter of a first word that is no name."""
+    first = text.partition(" ")[0]
+    return text[0].lower() + text[1:] if first.istitle() and first != "I" and first.lower() in FUNCTION_WORDS else text
+
+
 def finish(sentence: str, style: str) -> str:
-    sentence = unwrap(sentence)
+    sentence = unwrap(CHAT_TAG.sub("", _OF_A_PICTURE.sub("", sentence))) or unwrap(sentence)
     sentence = _SUBJECT_COMMA.sub(r"\1", sentence)
-    for opener, closer in _PAIRS:
-        if len(opener.findall(sentence)) != len(closer.findall(sentence)):
-            sentence = " ".join(closer.sub("", opener.sub("", sentence)).split()) or sentence
+    sentence = _without_stray_marks(sentence) or sentence
     sentence = re.sub(r" (?=[,;.!?](?: |$))", "", sentence)
     sentence = re.sub(r"(?<=\w)[,;:]+([\"”’']?)$", r"\1", sentence)
     sentence = re.sub(r"^(\W?)([a-z][a-z'’-]*(?=[\s,:]|$))", lambda m: m[1] + m[2].capitalize(), sentence)
@@ -48,7 +87,8 @@ def mend(sentence: str, source: str) -> str:
 
     sentence = re.sub(r"\b(the|an?|of|to|and) \1\b", r"\1", sentence)
     for compound in re.findall(r"\w+(?:[-–]\w+)+", source):
-        if (parted := re.sub(r"[-–]", " ", compound)) not in source:
+        if re.sub(r"[-–]", " ", compound) not in source:
+            parted = re.sub(r"[-–]", "(?: | ?[-–] ?)", compound)
             sentence = re.sub(rf"\b{parted}\b", compound, sentence)
     sentence = repair(r"[$£€¥] \d|\w+ / \w|\w+ '(?= )|\d+ %", lambda m: m[0].replace(" ", ""), sentence)
     return repair(

@@ -20,6 +20,10 @@ DATELINE = re.compile(
 
 # Hidden from the splitter, which would keep a quotation of many sentences in one piece.
 _QUOTES = re.compile(r"[\"“”‘`]|(?<!\w)['’]|['’](?!\w)")
+# So is a bracket that nothing closes soon.
+_BRACKETS = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|[()\[\]]")
+# In cased text, a small letter shows that the stop before it closed "approx." or a scraped line, not a sentence.
+_ABBREVIATED = re.compile(r"(?:\b[A-Za-z]{1,6}| )\.(?=\s+(?!(?:i|we|you|he|she|they|it|but|so|then|please)\b)[a-z]+\b)")
 _CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
 _CARRIES_ON = re.compile(
     r"(?:[ap]\.m\.\s+(?:[A-Z]{2,4}\b|\(|[A-Z][a-z]+day\b|Eastern|Pacific|Central|[a-z])"
@@ -27,13 +31,14 @@ _CARRIES_ON = re.compile(
 )
 # A caption that ends in a quotation mark or bracket has no full stop, and scraped text may lack the space after one.
 _UNMARKED_END = re.compile(
-    r"(?<=[a-z][a-z])(?:(?<!s)['’]|[\"”)])(?=\s+(?:The|A|An|He|She|It|They|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
+    r"(?<=[a-z][a-z])['’\"”)](?=\s+(?:The|A|An|He|She|It|They|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
     r"|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]+,? [a-z])"
+    r"|(?<=[a-z]{2})[.!?],(?= [A-Z][a-z]* [a-z])"
     r"|(?:Media playback is \w+ \w+ \w+ \w*\s?device|Scroll down for video)(?=\s+[A-Z\d\"“])"
 )
 _QUOTATION = re.compile(
-    r"(?:“|``|(?<![\w.,!?])\"(?=\S))[^\"“”]{1,1500}?(?:[\"”]|''|(?=\n\s*[\"“]))"
-    r"|(?<![\w.,!?'])['‘](?=[A-Z])(?:[^'‘’]|(?<=\w)['’](?=\w)){1,1500}['’]"
+    r"(?:“|``|(?<![\w.,!?])\"(?=\S))[^\"“”]{1,1500}?(?:(?=\n\s*[\"“]|(?<=[.!?])\s+[\"“]\w)|[\"”]|'')"
+    r"|(?<![\w.,!?'])['‘](?=[A-Z])(?:[^'‘’]|(?<=\w)['’](?=\w)){1,1500}(?:(?<=\s)(?=['‘][A-Z])|['’])"
 )
 _HEADINGS = word_set("subject from to cc date sent re note update warning status summary title source location time")
 _TOKEN = "|".join(
@@ -73,8 +78,12 @@ def split_sentences(text: str) -> list[Span]:
 
 def _boundaries(block: str) -> Iterator[int]:
     masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
+    masked = _BRACKETS.sub(lambda match: match[0] if len(match[0]) > 1 else " ", masked)
+    is_cased = block[0].isupper() and not SPEAKER.match(block)
     for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:
         cut = boundary["start_index"] + len(boundary["text"].rstrip())
+        if is_cased and any(m.end() == cut for m in _ABBREVIATED.finditer(block, max(0, cut - 8), cut + 12)):
+            continue
         if not any(m.start() < cut < m.end() for m in _CARRIES_ON.finditer(block, max(0, cut - 6), cut + 12)):
             yield closers.end() if (closers := _CLOSERS.match(block, cut)) else cut
     yield from (match.end() for match in _UNMARKED_END.finditer(block))

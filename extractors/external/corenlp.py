@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from esr.errors import ModelError, RecordError, UsageError
 from esr.protocols import Runtime
 from esr.record import Fact
-from esr.text.segment import bodies
 from esr.tree import Document
 
 from .align import Aligner, Triple
@@ -32,7 +31,7 @@ class CoreNlpExtractor:
     def extract(self, document: Document) -> Iterator[Fact]:
         from stanza.server.client import AnnotationException, TimeoutException
 
-        aligner, spans = Aligner("corenlp", document), bodies(document.text, document.sentences)
+        aligner, spans = Aligner("corenlp", document), document.bodies
         # CoreNLP skips a line that has no token, which would shift every later sentence.
         spans = [(a, b) for a, b in spans if any(character.isalnum() for character in document.text[a:b])]
         for first in range(0, len(spans), _SENTENCES_PER_REQUEST):

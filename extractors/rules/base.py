@@ -13,7 +13,7 @@ from ..confidence import Confidence, Features, describe
 from .clauses import Clause, find_clauses
 from .closing import apply, closing_frame
 from .parts import Triple, ordered_spans, part, qualifier, spans_of
-from .voices import Voices
+from .voices import voices
 
 
 def most_facts(tokens: int) -> int:
@@ -39,7 +39,7 @@ class RuleExtractor(ABC):
 
     def described(self, document: Document) -> Iterator[tuple[Fact, Features]]:
         """The facts, each with the features that its confidence is computed from."""
-        text, voices = document.text, Voices(document)
+        text = document.text
         for number, tree in enumerate(document.trees):
             if _is_question(tree):
                 continue  # It asserts nothing. The pipeline keeps it whole, question mark and all.
@@ -49,13 +49,14 @@ class RuleExtractor(ABC):
                     continue
                 frames = [qualifier(text, kind, spans_of(tree, words)) for kind, words in triple.frames]
                 attributed = any(frame.kind == "attribution" for frame in frames)
+                spoken = voices(document, number, tree[triple.head].start, attributed)
                 fact = Fact(
                     id=0,
                     sentence=number,
                     subject=part(text, spans_of(tree, triple.subject)),
                     relation=part(text, ordered_spans(tree, triple.relation, triple.moved), triple.supplied),
                     object=part(text, ordered_spans(tree, triple.object, triple.moved)),
-                    qualifiers=voices.at(number, tree[triple.head].start, attributed) + [f for f in frames if f.text],
+                    qualifiers=spoken + [f for f in frames if f.text],
                     extractors=[self.name],
                     confidence=0.0,
                 )

@@ -133,7 +133,7 @@ class _Finder:
         """The "The word is that" of "The word is that he left", which hangs from the inner verb."""
         tree = self.tree
         subjects, marks = tree.children(head, "nsubj", "csubj"), tree.children(head, "mark")
-        copulas = [c for c in tree.children(head, "cop") if len(subjects) > 1 and c < subjects[-1]]
+        copulas = [c for c in tree.children(head, "cop") if len(subjects) > 1 and c < subjects[-1] < head]
         return phrase(tree, subjects[0]) | {*copulas, *marks} if copulas else set()
 
     def _copulas(self, head: int) -> list[int]:
@@ -159,6 +159,8 @@ class _Finder:
             clause.antecedent = clause.subject
         clause.subject_head = subject
         clause.subject = phrase(tree, subject) if is_clause(tree, subject) else nominal(tree, subject)
+        # The parser may take the name in "German giant BMW" for a second subject.
+        clause.subject |= phrase(tree, *(s for s in subjects if s == subject + 1 and tree[s].upos == "PROPN"))
 
     def _add_verbs(self, clause: Clause) -> None:
         tree, verb = self.tree, clause.head

@@ -52,6 +52,7 @@ def is_source(tree: Tree, position: int) -> bool:
         and (relation == "parataxis" or preposition_text(tree, position) in ("", "as"))
         and bool(tree.children(position, "nsubj"))
         and not tree.children(position, "ccomp", "xcomp")
+        and all(tree[c].tag != "WRB" for c in tree.children(position, "advmod"))
         and all(tree[c].upos != "NOUN" or word == "told" for c in tree.children(position, "obj"))
     )
 

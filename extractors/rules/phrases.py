@@ -38,13 +38,13 @@ def is_bracketed(tree: Tree, position: int) -> bool:
 
 def is_aside(tree: Tree, position: int) -> bool:
     """Whether a dependent adds a statement of its own, which its head does not need in order to be true."""
-    if tree.relation(position) == "parataxis":
+    if (relation := tree.relation(position)) == "parataxis":
         return not is_negative(tree, position) or tree[position].upos in ("VERB", "AUX")
-    aside = tree.relation(position) in ("appos", "acl") or tree[position].deprel == "advcl:relcl"
+    aside = relation in ("appos", "acl") or tree[position].deprel == "advcl:relcl"
     if not aside or not is_set_off(tree, position):
         return False
     head = tree[position].head
-    if tree.relation(position) == "appos":
+    if relation == "appos":
         # "A retired nurse, Ann Lee, won": without the name the fact would be about nobody in particular.
         names_it = tree[position].upos == "PROPN" and tree[head].upos != "PROPN"
         return not is_negative(tree, position) and (not names_it or is_bracketed(tree, position))
@@ -53,12 +53,12 @@ def is_aside(tree: Tree, position: int) -> bool:
 
 def phrase(tree: Tree, *heads: int) -> Words:
     """The heads and their dependents, without asides."""
-    found: Words = set()
-    waiting = list(heads)
-    while waiting:
-        found.add(position := waiting.pop())
-        waiting += [child for child in tree.children(position) if not is_aside(tree, child)]
-    return found
+    if "attached" not in tree.notes:
+        tree.notes["attached"] = [[c for c in tree.children(p) if not is_aside(tree, c)] for p in range(len(tree))]
+    attached, found = tree.notes["attached"], list(heads)
+    for position in found:
+        found += attached[position]
+    return set(found)
 
 
 def nominal(tree: Tree, head: int) -> Words:
@@ -191,4 +191,6 @@ def member(tree: Tree, head: int, chosen: int) -> Words:
         ) & nominal(tree, head)
         if not tree.children(chosen, "det", "nmod:poss", "nummod", "amod", "compound") and tree[chosen].upos == "NOUN":
             words |= tree.subtree(*tree.children(head, "det", "nmod:poss", "amod"))
+        elif not tree.children(chosen, "det", "nmod:poss", "nummod") and tree[chosen].tag == tree[head].tag == "NN":
+            words |= {*tree.children(head, "det")}
     return words

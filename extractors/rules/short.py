@@ -82,7 +82,7 @@ def _paths(tree: Tree, clause: Clause) -> Iterator[_Path]:
 
 def _from_verb(tree: Tree, verb: int, arguments: list[int], through: Words, depth: int) -> Iterator[_Path]:
     objects = [a for a in arguments if tree.relation(a) in ("iobj", "obj", "nsubj", "xcomp") and not is_clause(tree, a)]
-    obliques = [a for a in arguments if tree.relation(a) == "obl" and (preposition(tree, a) or a > verb)]
+    obliques = [a for a in arguments if tree.relation(a) == "obl" and _is_linked(tree, verb, a)]
     onward = [a for a in arguments if a > verb and _continues(tree, a)]
     through = through | {
         a for a in arguments if tree.relation(a) == "advmod" and a == verb + 1 and not tree.children(a)
@@ -107,6 +107,12 @@ def _from_verb(tree: Tree, verb: int, arguments: list[int], through: Words, dept
             yield from _from_noun(tree, following, words | preposition(tree, following), depth + 1)
         else:
             yield from _from_verb(tree, following, tree.children(following), words | {following}, depth + 1)
+
+
+def _is_linked(tree: Tree, verb: int, oblique: int) -> bool:
+    """Whether a phrase reads well after the verb: by its preposition, or as "last week" does without one."""
+    adjoins = min(tree.subtree(oblique)) == verb + 1 and tree[oblique].upos != "ADP"
+    return bool(preposition(tree, oblique)) or adjoins or (oblique > verb and tree[oblique].deprel != "obl")
 
 
 def _completes(tree: Tree, position: int) -> bool:

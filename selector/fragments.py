@@ -1,0 +1,104 @@
+"""Which drafts are no whole sentence, whatever stands around them."""
+
+import re
+
+from esr.extraction import WHOLE_SENTENCE
+from esr.record import Fact, Record
+from esr.text.draft import Draft
+from esr.text.lexicon import COORDINATORS, MONTHS, OPEN_ENDINGS, PREPOSITIONS, SPEECH, WEEKDAYS, word_set
+from esr.text.terms import words
+
+_CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
+_PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
+_RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
+_NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
+# These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
+_ADJUNCTS = (COORDINATORS | WEEKDAYS) | word_set(
+    "after before when while whilst because since until although though so following despite amid during ahead "
+    "according where in at near across outside throughout last this next yesterday today tonight earlier later "
+    "recently including"
+)
+_SHORTEST_ARTICLE = 5
+
+
+class Fragments:
+    def __init__(self, record: Record, content: list[int]) -> None:
+        facts, count = record.facts or [], len(content)
+        stated = {fact.sentence for fact in facts if fact.subject.text}.intersection(content)
+        ordered = {fact.sentence for fact in facts if fact.object.text and not fact.subject.text}.intersection(content)
+        self._record = record
+        self._is_prose = 3 * len(stated | ordered) >= 2 * count >= 6
+        self._instructs = 7 * len(ordered) >= count
+        # A headline, or the summary of a chat or a few sentences, lives by cutting. An article has other facts.
+        is_chat = any(qualifier.kind == "speaker" for fact in facts for qualifier in fact.qualifiers)
+        self._is_strict = record.settings.style == "prose" and count >= _SHORTEST_ARTICLE and not is_chat
+        # A comment is stated with the fact that it is about. Alone, it is about nothing.
+        self._comments = {q.spans[0][1] for f in facts for q in f.qualifiers if q.kind == "comment" and q.spans}
+
+    def is_broken(self, draft: Draft) -> bool:
+        return self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
+
+    def _lacks_subject(self, draft: Draft) -> bool:
+        """In running prose, a sentence with no subject is a misreading, unless it asks or instructs."""
+        source = self._record.sentence_text(draft.sentence)
+        if not self._is_prose or source.endswith("?"):
+            return False
+        instructs = self._instructs or "please" in source.lower()
+        return any(not f.subject.text and (WHOLE_SENTENCE in f.extractors or not instructs) for f in draft.facts)
+
+    def _breaks_off(self, draft: Draft) -> bool:
+        ending = words(draft.text)[-1:]
+        if not OPEN_ENDINGS.isdisjoint(ending) and (
+            self._is_prose or ending != words(self._record.sentence_text(draft.sentence))[-1:]
+        ):
+            return True
+        if all(
+            not f.object.text and f.subject.text and SPEECH.intersection(words(f.relation.text)[-1:])
+            for f in draft.facts
+        ):
+            return True
+        return any(self._is_cut(fact, draft) for fact in draft.facts if fact.relation.spans)
+
+    def _is_cut(self, fact: Fact, draft: Draft) -> bool:
+        """Whether the source goes on, after a fact's last word, with words that the fact may need."""
+        text, (_, limit) = self._record.text, self._record.sentence_span(fact.sentence)
+        end = max(end for part in (fact.relation, fact.object) for _, end in part.own_spans)
+        if not (following := _NEXT_WORDS.match(text, end, limit)):
+            return False
+        stated = (span for known in draft.facts for part in known.parts for span in part.own_spans)
+        if any(start < following.end("word") and end < stop for start, stop in stated):
+            return False
+        word, then = following["word"].lower(), (following["then"] or "").lower()
+        dated = word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())
+        # A past figure without its year would read as today's.
+        undated = word == "in" and then.isdigit() and any(map(str.isdigit, fact.object.text))
+        if following["inside"] or undated:
+            return bool(following["inside"]) or self._is_strict
+        if word in _ADJUNCTS or dated:
+            return False
+        return self._is_strict or not fact.object.text or (text.endswith("ing", 0, end) and word not in PREPOSITIONS)
+
+    def _is_detached(self, draft: Draft) -> bool:
+        """Whether it is only a concession, a comment, an unclaimed quotation, or a clause that described a noun."""
+        text, (start, end) = self._record.text, self._record.sentence_span(draft.sentence)
+        conceded = all(
+            fact.subject.spans and _CONCESSION.search(text, start, fact.subject.own_spans[0][0]) for fact in draft.facts
+        )
+        unclaimed = any(qualifier.kind == "quotation" for qualifier in draft.facts[0].qualifiers)
+        describes = self._is_strict and (draft.reordered or all(map(self._singles_out, draft.facts)))
+        return (
+            conceded or unclaimed or describes or end in self._comments or not any(map(_can_stand_alone, draft.facts))
+        )
+
+    def _singles_out(self, fact: Fact) -> bool:
+        """ "The areas that attract wasps" says which areas are meant, not that the areas attract wasps."""
+        if not (fact.subject.spans and fact.relation.spans):
+            return False
+        verb = fact.relation.spans[0][0]
+        before = _RESTRICTIVE.search(self._record.text, max(0, verb - 12), verb)
+        return before is not None and (len(before[0].split()) > 1 or not fact.quotes_its_verb)
+
+
+def _can_stand_alone(fact: Fact) -> bool:
+    """An apposition, or a participle with a supplied "was", makes a poor sentence without its main clause."""
+    return fact.quotes_its_verb or (bool(fact.relation.spans) and not _PARTICIPLE.match(fact.relation.text))
