@@ -110,14 +110,14 @@ def load(client, process, texts, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--articles", type=int, default=32)
-    parser.add_argument("--sentences", type=int, default=320)
+    parser.add_argument("--articles", type=int, default=24)
+    parser.add_argument("--sentences", type=int, default=200)
     parser.add_argument("--pins", type=int, default=10)
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
     articles, sentences = (
-        [{"id": n, "text": row["text"]} for n, row in enumerate(read_rows(options.data / name / "validation.jsonl.gz"))]
-        for name in ("cnndm_cased", "google_compression")
+        [{"id": n, "text": row["text"]} for n, row in enumerate(read_rows(options.data / name))]
+        for name in ("cnndm_cased/validation.jsonl.gz", "google_compression/train.jsonl.gz")
     )
     start_up = min(timed(command_line, sentences[-1:])[1] for _ in range(2))
     # No text is sent twice for a timing, because the server remembers its latest rewrites.
@@ -132,7 +132,7 @@ def main():
         pinned = articles[options.articles : options.articles + options.pins]
         table([f"{len(pinned)} articles", "Median s", "Median share", "Largest share"], steering(client, pinned))
         print()
-        texts = [row["text"] for row in sentences[2 * options.sentences :] + sentences[: 2 * options.sentences]]
+        texts = [row["text"] for row in sentences[2 * options.sentences :]]
         table([f"{CLIENTS} clients for {options.seconds} s", "Result"], load(client, process, texts, options.seconds))
 
 

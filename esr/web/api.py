@@ -56,6 +56,9 @@ def _json(*names: str, many: bool = True) -> dict[str, Any]:
 
 def routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/api")
+    refusals: dict[int | str, dict[str, Any]] = {
+        code: {"description": cause, **_json("Refusal", many=False)} for code, cause in _REFUSALS.items()
+    }
 
     def admit(row: dict[str, Any], stage: Stage, position: int) -> Record:
         try:
@@ -70,8 +73,7 @@ def routes(service: Service) -> APIRouter:
             summary=summary,
             description="One text or record gives one record. A list gives a list, with `error` on those that failed.",
             response_class=Response,
-            responses={200: _json("Record")}
-            | {code: {"description": cause, **_json("Refusal", many=False)} for code, cause in _REFUSALS.items()},
+            responses={200: _json("Record"), **refusals},
             openapi_extra={
                 "requestBody": {"required": True, **_json("Text", "Record")},
                 "security": [{}, {"token": []}],

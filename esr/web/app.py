@@ -23,8 +23,8 @@ from esr.web.service import Service
 _FILES = {
     "": ("text/html", ["page.html"]),
     "page.css": ("text/css", ["evidence.css", "frame.css", "page.css"]),
-    "page.js": ("text/javascript", ["evidence.js", "page.js"]),
     "icon.svg": ("image/svg+xml", ["icon.svg"]),
+    **{name: ("text/javascript", [name]) for name in ("evidence.js", "view.js", "review.js", "page.js")},
 }
 
 

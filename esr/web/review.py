@@ -71,7 +71,7 @@ class Review:
             self._spool.write(f"{record.to_json()}\n".encode())
             summarized |= record.summary is not None
         if not summarized:
-            raise InputError(f"{batch} has no summary to review. Give the output of `esr summarize` or `esr check`.")
+            raise InputError(f"{batch} has no summary to review. Give the JSON Lines of `esr summarize` or `check`.")
         self._entries.sort(key=lambda entry: (entry.status.rank, entry.support))
 
     def __len__(self) -> int:

@@ -139,7 +139,7 @@ def test_the_report_works_offline(page, cli, tmp_path):
     page.locator(".esr-sentence").first.hover()
     assert page.locator(".esr-lit").all_text_contents() == ["Ann Lee sold the barn"]
     assert page.locator("u").all_text_contents() == ["4"]
-    page.get_by_label("Only problems").check()
+    page.get_by_label("Only those").check()
     assert page.locator("h2:visible").all_text_contents() == ["wrong", "none"]
 
 
