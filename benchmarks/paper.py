@@ -1,6 +1,6 @@
 """The experiments of "Extract, Select and Rewrite" with base-sized models. Run it again to resume.
 
-python benchmarks/paper.py SHARED WORK [--workers N] [--limit N] [--report]
+python benchmarks/paper.py SHARED WORK [--workers N] [--only STEP] [--pairs N] [--limit N] [--report]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from paper_lab import Lab
 from paper_report import SPLITS, report
-from steps import run_steps
+from steps import needed, run_steps
 
 SHARDS = 4
 SELECTING = "--batch-tokens 4096 --epochs 2"
@@ -57,6 +57,14 @@ def reranked(lab, name, *parts):
     yield lab.train(f"reranker.{name}", [f"all-{name}.validation"], "--task headline")
     for split in SPLITS:
         yield lab.run(f"{name}.{split}", f"all-{name}.{split}", "rerank", reranker=f"reranker.{name}", check="off")
+
+
+def transfer(lab):
+    """The shipped rewriter, which has seen other headlines, trained on in place of the base model."""
+    yield lab.train(
+        "rewriter.transfer", [f"chosen.{n}" for n in range(SHARDS)], f"--facts selected --pairs all {WRITING}"
+    )
+    yield from (lab.run(f"transfer.{s}", f"chosen.{s}", "rewrite", rewriter="rewriter.transfer") for s in SPLITS)
 
 
 def checked(lab, models):
@@ -141,6 +149,8 @@ def plan(lab, models):
         *reranked(lab, "e2e-mixed", "e2e", "pool-e2e-samples"),
         *judged("samples", "beams", "mixed", "ensemble", "e2e-mixed"),
         *(lab.run(f"shipped.{split}", f"facts.{split}", "summarize") for split in TESTS),
+        *transfer(lab),
+        *judged("transfer"),
     ]
 
 
@@ -150,16 +160,24 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path, help="Records and models go here.")
     parser.add_argument("--results", type=Path, help="Summaries, cards and logs. Default: WORK/results.")
     parser.add_argument("--workers", type=int, default=1, help="Processes of one thread each, if more than one.")
-    parser.add_argument("--limit", type=int, help="Rows of each file, for a trial.")
+    parser.add_argument("--only", action="append", metavar="STEP", help="A pattern such as 'ours.*'. Repeatable.")
+    parser.add_argument("--pairs", type=int, help="Rows of each training file, for a smaller run.")
+    parser.add_argument("--limit", type=int, help="Rows of each validation and test file.")
+    parser.add_argument("--tuning", default="", help="Options that override those of every neural train- command.")
     parser.add_argument("--report", action="store_true", help="Only print the tables of what is done.")
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="For the two main selectors.")
     parser.add_argument("--small", default="distilbert/distilroberta-base", help="For the other selectors.")
     parser.add_argument("--seq2seq", default="facebook/bart-base")
     options = parser.parse_args()
-    lab = Lab(options.shared, options.work, options.results or options.work / "results", options.limit)
+    results = options.results or options.work / "results"
+    lab = Lab(options.shared, options.work, results, options.pairs, options.limit, options.tuning)
     options.work.mkdir(parents=True, exist_ok=True)
     if options.workers > 1:
         os.environ |= {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-    undone = [] if options.report else run_steps(plan(lab, options), lab.results / "logs", options.workers)
+    undone = (
+        []
+        if options.report
+        else run_steps(needed(plan(lab, options), options.only or ["*"]), lab.results / "logs", options.workers)
+    )
     report(lab)
     sys.exit(f"Not done: {', '.join(undone)}" if undone else 0)

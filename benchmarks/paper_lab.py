@@ -28,10 +28,14 @@ class Lab:
     shared: Path
     work: Path
     results: Path
+    pairs: int | None
     limit: int | None
+    tuning: str
 
     def rows(self, split, part=slice(None)):
-        return read_rows(self.shared / f"data/{split}.jsonl.gz")[part][: self.limit]
+        return read_rows(self.shared / f"data/{split}.jsonl.gz")[part][
+            : self.pairs if split.endswith("train") else self.limit
+        ]
 
     def summaries(self, name):
         """The rows of a finished step, or None."""
@@ -56,6 +60,7 @@ class Lab:
 
     def train(self, name, sources, options=""):
         """`esr train-STAGE`, where the name is `STAGE.anything`."""
+        options += "" if name.startswith("reranker") else f" {self.tuning}"
         return Step(name, partial(self._train, name, sources, options.split()), tuple(sources))
 
     def judge(self, source, split):

@@ -9,7 +9,7 @@ from esr.evaluation.statistics import paired_test
 from esr.reading import references
 from esr.record import Record
 
-SPLITS = {"validation": "gigaword/validation", "test": "gigaword/test", "duc": "duc2004/test"}
+SPLITS = {"test": "gigaword/test", "duc": "duc2004/test", "validation": "gigaword/validation"}
 SYSTEMS = {
     "e2e": "End to end",
     "paper": "The paper's method",
@@ -20,6 +20,7 @@ SYSTEMS = {
     "samples": "The same, re-ranking 32 samples",
     "mixed": "The same, re-ranking 6 beams and 32 samples",
     "ensemble": "The same, with the end-to-end model's candidates too",
+    "transfer": "Ours on all pairs, starting from the shipped rewriter",
     "e2e-mixed": "End to end, re-ranking 6 beams and 32 samples",
     "shipped": "Shipped models, never trained on Gigaword",
 }

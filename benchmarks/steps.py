@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from fnmatch import fnmatch
 from typing import NamedTuple
 
 
@@ -16,6 +17,14 @@ class Step(NamedTuple):
     name: str
     action: Callable[[], None]
     needs: tuple[str, ...] = ()
+
+
+def needed(steps, patterns):
+    """The steps whose names match a pattern, and all that they need."""
+    wanted = {step.name for step in steps if any(fnmatch(step.name, pattern) for pattern in patterns)}
+    while more := {name for step in steps if step.name in wanted for name in step.needs} - wanted:
+        wanted |= more
+    return [step for step in steps if step.name in wanted]
 
 
 def _perform(action, log):
