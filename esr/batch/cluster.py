@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -13,11 +14,12 @@ import msgspec
 
 from esr.batch.inputs import Inputs
 from esr.batch.journal import chunks
-from esr.errors import EsrError, ModelError, UsageError
+from esr.errors import EsrError, UsageError
 from esr.pipeline import Pipeline, Stage
 from esr.record import Record
 
 _ACTORS_PER_GPU = 8
+_CONNECT_SECONDS = 10
 
 
 def _encode(records: list[Record] | EsrError) -> dict[str, Any]:
@@ -29,7 +31,7 @@ def _encode(records: list[Record] | EsrError) -> dict[str, Any]:
 
 def _decode(row: Mapping[str, Any]) -> list[Record]:
     if row["error"]:
-        raise ModelError(row["error"])
+        raise EsrError(row["error"])
     return msgspec.json.decode(row["records"], type=list[Record])
 
 
@@ -70,18 +72,29 @@ def pool(resources: Mapping[str, float], threads: int, device: str) -> tuple[int
     return min(actors, each * gpus), 10_000 // each / 10_000
 
 
-def results(address: str, inputs: Inputs, skip: int, settings: dict[str, Any], stage: Stage) -> Iterator[Record]:
+def _connect(address: str) -> Any:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    warnings.filterwarnings("ignore", module=r"(ray|urllib3)\.")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            import ray.data
-            from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+        import ray.data
     except ImportError as error:
         raise UsageError("--ray needs an extra: pip install 'esr[ray]'.") from error
     try:
+        if address != "auto":  # Ray itself would retry for minutes.
+            host, _, port = address.rpartition(":")
+            socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, RuntimeError) as error:
-        raise UsageError(f"Cannot reach Ray at {address}: {error}") from error
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UsageError(
+            f"Cannot reach Ray at {address} ({error}). Give the head node's HOST:PORT, or auto."
+        ) from error
+    return ray
+
+
+def results(address: str, inputs: Inputs, skip: int, settings: dict[str, Any], stage: Stage) -> Iterator[Record]:
+    """The results of all but the first `skip` records."""
+    ray = _connect(address)
     try:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         context = ray.data.DataContext.get_current()
@@ -89,7 +102,8 @@ def results(address: str, inputs: Inputs, skip: int, settings: dict[str, Any], s
         context.target_max_block_size = 1  # So that each chunk is a task of its own.
         threads = settings["threads"] or 1
         actors, gpus = pool(ray.cluster_resources(), threads, settings["device"])
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        node = ray.get_runtime_context().get_node_id()
+        here = ray.util.scheduling_strategies.NodeAffinitySchedulingStrategy(node, soft=False)
         work = ray.data.from_items([{"start": 0}]).flat_map(
             _read, fn_args=(inputs, skip, os.getcwd()), num_cpus=0, scheduling_strategy=here
         )

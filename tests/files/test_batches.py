@@ -86,12 +86,12 @@ def test_the_fingerprint_follows_content_and_not_time(tmp_path):
     files = [tmp_path / "a.source", tmp_path / "a.target", model / "head.safetensors", tmp_path / "a.conllu"]
     settings = {"device": "cpu", "selector": str(model), "parser": f"conllu:{files[3]}"}
 
-    def taken(changed=None, fields=Fields(), **more):
+    def taken(changed=None, column="text", **more):
         for file in files:
             file.write_text("b" if file == changed else "a")
-        return fingerprint(Inputs.of(files[:1], fields), settings | more, "summarize")
+        return fingerprint(Inputs.of(files[:1], Fields(column)), settings | more, "summarize")
 
-    others = [*map(taken, files), taken(fields=Fields("body")), taken(a_new_option=1)]
+    others = [*map(taken, files), taken(column="body"), taken(a_new_option=1)]
     assert taken() == taken() and len({taken(), *others}) == 7
 
 

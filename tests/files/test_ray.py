@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 import time
@@ -43,6 +44,14 @@ def test_an_error_on_the_cluster_reaches_the_user_as_one_line(address):
     done = subprocess.run(call, input="a,b\n1,2\n", capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
     assert "--text-field" in done.stderr
+
+
+def test_an_absent_cluster_is_reported_at_once():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        call = [ESR, "summarize", "-", "--ray", f"127.0.0.1:{closed.getsockname()[1]}"]
+        done = subprocess.run(call, input="Ann left.", capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "Cannot reach Ray" in done.stderr
 
 
 def test_actors_fill_the_cpus_and_share_the_gpus():
