@@ -29,6 +29,6 @@ with served() as (client, _), sync_playwright() as playwright:
     )
 
 (folder := ROOT / "docs/images").mkdir(exist_ok=True)
-Image.open(io.BytesIO(shot)).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+Image.open(io.BytesIO(shot)).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(
     folder / "page.png", optimize=True
 )

@@ -52,7 +52,7 @@ class Batcher:
             results = self._pipeline.run((record for job in jobs for record in job.records), jobs[0].stage)
             for job in jobs:
                 job.reply.set_result(list(islice(results, len(job.records))))
-        except Exception as error:
+        except BaseException as error:  # A panic in a Rust library is no `Exception`, and must not end this thread.
             if len(jobs) == 1:
                 jobs[0].reply.set_exception(error)
                 return
