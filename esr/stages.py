@@ -36,7 +36,7 @@ class Stages:
     ) -> None:
         self.runtime, self._chosen = runtime, {k: v for k, v in (chosen or {}).items() if v is not None}
         self._extractors = [extractors] if isinstance(extractors, str) else extractors or DEFAULT_EXTRACTORS
-        self._refiners = DEFAULT_REFINERS if refiners is None else refiners
+        self._refiners = DEFAULT_REFINERS if refiners is None else [spec for spec in refiners if spec != "none"]
         self._options = {"rewriter": {"tokenizer": str(tokenizer)}} if tokenizer else {}
         self.loaded: dict[tuple[Spec, ...], Any] = {}
         self.counts = Counts()
