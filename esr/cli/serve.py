@@ -66,7 +66,6 @@ def serve(
     review = Review(batch, saved) if batch and saved else None
     # Settings travel in each request's record, so that requests with different ones can share a batch.
     own = {name: value for name in Settings.__struct_fields__ if (value := settings.pop(name, None)) is not None}
-    settings["refiners"] = settings["refiners"] and [name for name in settings["refiners"] if name != "none"]
     service = Service(Pipeline(**settings), own, max_characters)
     limits = Limits(max_characters, queue, token, tuple(name.lower() for name in (host, *(names or []))))
     with _listen(host, port) as listener:
