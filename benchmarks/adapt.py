@@ -6,7 +6,6 @@ python benchmarks/adapt.py SHARED [--pairs N] [--limit N] [--split validation] [
 import argparse
 import json
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,7 +22,7 @@ from esr.reading import references
 def train(rows, folder, more):
     """The seconds that the whole command takes, from raw texts to a loadable folder."""
     (data := folder / "pairs.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    command = [Path(sys.executable).with_name("esr"), "train-selector", data, "-o", folder / "selector", *more]
+    command = ["esr", "train-selector", data, "-o", folder / "selector", *more]
     start = time.monotonic()
     subprocess.run(command, check=True)
     return time.monotonic() - start

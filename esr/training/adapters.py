@@ -39,8 +39,10 @@ class Adapted(torch.nn.Module):
         super().__init__()
         torch.manual_seed(options.seed)
         self.options = options
-        attention = "eager" if device().type == "cpu" else None
-        base = load_pretrained(hub.fetch(options.base), architecture, attn_implementation=attention)
+        # cuDNN's attention plans anew for each shape, and every batch here has another.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        attention = {"attn_implementation": "eager"} if device().type == "cpu" else {}
+        base = load_pretrained(hub.fetch(options.base), architecture, **attention)
         if architecture != "seq2seq" and base.config.is_encoder_decoder:
             raise ModelError(f"{options.base} is a sequence-to-sequence model. This needs an encoder, such as RoBERTa.")
         if not options.full:
