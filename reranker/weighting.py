@@ -43,7 +43,7 @@ def tasks_of(record: Record) -> list[str]:
     return ["extractive", "abstractive", *own] if copied >= _COPIED_SHARE else ["abstractive", "extractive", *own]
 
 
-class Weights(msgspec.Struct, omit_defaults=True):
+class Weights(msgspec.Struct):
     """One task's weights. The scales are saved with them, so no record's score depends on another record."""
 
     weights: dict[str, float]

@@ -1,7 +1,6 @@
 """`--quality best`, with a tiny model in the large one's place."""
 
 import pytest
-from writers import quick_cache, writer  # noqa: F401
 
 from esr_rewriter.foreign import TextModel
 

@@ -8,7 +8,7 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
-from writers import SUMMARIES, quick_cache, writer  # noqa: F401
+from writers import SUMMARIES
 
 import esr
 from esr import registry

@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 from samples import NAMES, THINGS
-from writers import quick_cache, writer  # noqa: F401
 
 import esr
 from esr.text.salience import pseudo_target

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from writers import SUMMARIES, quick_cache, train_writer, writer  # noqa: F401
+from writers import SUMMARIES, train_writer
 
 import esr
 from esr.models.cache import converted

@@ -1,6 +1,6 @@
 import json
 
-from writers import SUMMARIES, quick_cache, writer  # noqa: F401
+from writers import SUMMARIES
 
 from esr_rewriter import self_train
 from esr_rewriter.paraphrase import paraphrase_pairs

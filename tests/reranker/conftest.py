@@ -1,0 +1,1 @@
+from writers import quick_cache, writer  # noqa: F401
