@@ -21,7 +21,8 @@ from .wishes import wishes
 
 _RULES = (
     names.names, names.dates, names.pronouns, names.reversals, names.times, quantities,
-    negation.lost, negation.added, negation.limiters, modality, lifted, questions, speakers, unfinished, stutters,
+    negation.lost, negation.dropped, negation.added, negation.limiters, modality, lifted, questions,
+    speakers, unfinished, stutters,
 )  # fmt: skip
 
 # Support starts at 1, and under `THRESHOLD` a claim is unsupported. The costs were set on AggreFact's validation split.

@@ -160,7 +160,7 @@ def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, do
                 return f"The source does not assert this: “{qualifier.text} …”."
         case "comment":
             marks = {word.folded for word in theirs if is_against(word) or word.folded in CONDITIONS}
-            if kept < _COMMENT_SHARE * len(content) or not marks <= folded:
+            if kept < (1 if comparison.given else _COMMENT_SHARE) * len(content) or not marks <= folded:
                 return f"The source qualifies this: “{qualifier.text}”"
         case "restriction":
             openings = {word.folded for word in (*read_words(fact.subject.text)[:1], *theirs[:1])}

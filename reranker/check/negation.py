@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from esr.record import Problem
 from esr.text.lexicon import DENIALS, NEGATIONS, word_set
 
-from .alignment import Comparison, Word
+from .alignment import Comparison, Word, read_words
 
 _AGAINST = (
     NEGATIONS
@@ -70,6 +70,15 @@ def lost(comparison: Comparison) -> Iterator[Problem]:
             yield comparison.problem(
                 "negation", f"The source says “{' '.join(phrase.split())}”; the negation is lost.", ours
             )
+
+
+def dropped(comparison: Comparison) -> Iterator[Problem]:
+    """Every fact behind our own sentence is negated, and it denies nothing, whatever became of their verbs."""
+    relations = [read_words(fact.relation.text) for fact in comparison.given if fact.subject.text]
+    if relations and all(list(negators(own)) for own in relations) and not any(map(is_against, comparison.words)):
+        yield comparison.problem(
+            "negation", f"The source says “{comparison.given[0].relation.text}”; the negation is lost."
+        )
 
 
 def added(comparison: Comparison) -> Iterator[Problem]:
