@@ -1,11 +1,13 @@
 """Several documents as one record."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from esr.agreement import claims_of, link_echoes
+from esr.conflicts import find_conflicts
 from esr.errors import RecordError
 from esr.record import Fact, Part, Record, Source, Span
 
@@ -34,18 +36,22 @@ def combine(records: Sequence[Record]) -> Record:
     combined.settings, combined.documents = records[0].settings, documents
     if len(records) == 1:
         combined.id = records[0].id
-        combined.meta = {k: v for k, v in records[0].meta.items() if k != "documents" or not _is_texts(v)}
+        combined.meta = {
+            k: v for k, v in records[0].meta.items() if k != "documents" or not documents_of(records[0].meta)
+        }
     return combined
 
 
-def _is_texts(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(item, str) for item in value)
+def documents_of(row: Mapping[str, Any]) -> list[str]:
+    """The texts that a row lists as its `documents`."""
+    documents = row.get("documents")
+    return documents if isinstance(documents, list) and all(isinstance(text, str) for text in documents) else []
 
 
 def _documents(record: Record, alone: bool) -> Iterator[tuple[str, str]]:
     if record.documents:
         yield from zip((document.name for document in record.documents), texts_of(record))
-    elif _is_texts(listed := record.meta.get("documents", [])):
+    elif listed := documents_of(record.meta):
         yield from ((f"document {n}" if alone else f"{record.id} #{n}", text) for n, text in enumerate(listed, 1))
     else:
         yield str(record.id), record.text
@@ -57,7 +63,7 @@ def texts_of(record: Record) -> list[str]:
 
 
 def unite(record: Record, extracted: Sequence[tuple[list[Span], list[Fact]]]) -> None:
-    """Give a combined record the sentences and facts found in each of its documents."""
+    """Give a combined record the sentences and facts found in each of its documents, and compare them."""
     record.sentences, record.facts = [], []
     for document, (sentences, facts) in zip(record.documents or [], extracted, strict=True):
         start = document.span[0]
@@ -75,6 +81,8 @@ def unite(record: Record, extracted: Sequence[tuple[list[Span], list[Fact]]]) ->
                 )
             )
         record.sentences += [(a + start, b + start) for a, b in sentences]
+    link_echoes(claims := claims_of(record))
+    record.conflicts = find_conflicts(record, claims)
 
 
 def _moved(part: P, by: int) -> P:

@@ -243,6 +243,10 @@ class Record(Struct, kw_only=True, omit_defaults=True):
             if fact.pin and fact.drop:
                 raise RecordError(f"Fact {fact.id} is both pinned and dropped.")
             spans += [span for part in fact.parts for span in (*part.spans, *part.own_spans)]
+        for figure in (figure for conflict in self.conflicts or [] for figure in conflict.figures):
+            if not 0 <= figure.sentence < len(sentences):
+                raise RecordError(f"The figure {figure.text} names sentence {figure.sentence}, which the record lacks.")
+            spans.append(figure.span)
         for start, end in spans:
             if not 0 <= start < end <= len(self.text):
                 raise RecordError(f"The span [{start}, {end}] is not inside the text. Was the text edited?")

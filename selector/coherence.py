@@ -138,7 +138,9 @@ def _is_restricted(fact: Fact) -> bool:
 
 
 def _repeats(first: Draft, second: Draft) -> bool:
-    """Whether most words recur, or a subject with its verb."""
+    """Whether two documents' statements of one fact meet, or most words recur, or a subject with its verb."""
+    if all(any(b.sentence in fact.echoes for fact in a.facts) for a, b in ((first, second), (second, first))):
+        return True
     shorter, longer = sorted((content_stems(first.text), content_stems(second.text)), key=len)
     if len(shorter) > 3 and len(shorter & longer) >= _REPEATED * len(shorter):
         return True

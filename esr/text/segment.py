@@ -30,10 +30,12 @@ _CARRIES_ON = re.compile(
     r"|[?!][\"”’')]+\s+[a-z]|\.\.\.\s+[a-z]|\b(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|[A-Z]\.[A-Z])\.\s*[a-z(,'’])"
 )
 # A caption that ends in a quotation mark or bracket has no full stop, and scraped text may lack the space after one.
+# The splitter also takes a few common words for abbreviations.
 _UNMARKED_END = re.compile(
     r"(?<=[a-z][a-z])['’\"”)](?=\s+(?:The|A|An|He|She|It|They|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
     r"|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]+,? [a-z])"
     r"|(?<=[a-z]{2})[.!?],(?= [A-Z][a-z]* [a-z])"
+    r"|(?:\b(?:me|May|[Nn]o|ill|art|OK|ok|miss|arc)|\w['’][ts]|\dm)\.[\"”’')]*(?=\s+[\"“‘']?[A-Z])"
     r"|(?:Media playback is \w+ \w+ \w+ \w*\s?device|Scroll down for video)(?=\s+[A-Z\d\"“])"
 )
 _QUOTATION = re.compile(
@@ -127,17 +129,19 @@ def _is_heading(label: str) -> bool:
     return label.lower() in _HEADINGS
 
 
+def unmarked(text: str, sentence: Span) -> Span:
+    """A sentence without any bullet or dateline."""
+    start, end = sentence
+    lead = BULLET.match(text, start, end) or DATELINE.match(text, start, end)
+    return trim(text, lead.end(), end) if lead and text[lead.end() : end].strip() else sentence
+
+
 def bodies(text: str, sentences: list[Span]) -> list[Span]:
     """Each sentence's own words, after any bullet, dateline or speaker's label."""
-    spans = []
-    for (start, end), speaker in zip(sentences, speakers(text, sentences)):
-        if speaker and speaker[0] >= start:
-            skipped = speaker[1] + 1
-        else:
-            lead = BULLET.match(text, start, end) or DATELINE.match(text, start, end)
-            skipped = lead.end() if lead else start
-        spans.append(trim(text, skipped if text[skipped:end].strip() else start, end))
-    return spans
+    return [
+        trim(text, label[1] + 1, end) if label and label[0] >= start else unmarked(text, (start, end))
+        for (start, end), label in zip(sentences, speakers(text, sentences))
+    ]
 
 
 def quotations(text: str) -> list[Span]:

@@ -10,7 +10,8 @@ from esr.record import Fact
 from esr.tree import Document, Tree
 
 from ..confidence import Confidence, Features, describe
-from .clauses import Clause, find_clauses
+from .anatomy import Clause
+from .clauses import find_clauses
 from .closing import apply, closing_frame
 from .parts import Triple, ordered_spans, part, qualifier, spans_of
 from .voices import voices

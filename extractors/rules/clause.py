@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from esr.tree import Tree
 
+from .anatomy import Clause
 from .base import RuleExtractor
-from .clauses import Clause
 from .parts import Triple
 from .phrases import Words, is_clause, phrase, preposition
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from esr.tree import Tree
 
+from .anatomy import Clause
 from .base import RuleExtractor
 from .clause import whole_clause
-from .clauses import Clause
 from .coordination import is_distributive
 from .nouns import noun_relations
 from .parts import Triple

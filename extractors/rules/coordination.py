@@ -3,7 +3,7 @@
 from esr.text.lexicon import verb_forms, word_set
 from esr.tree import Tree
 
-from .clauses import Clause
+from .anatomy import Clause
 from .phrases import conjuncts, coordinators, has_number, is_ranked, phrase, preposition_text
 
 _JOINT_VERBS = verb_forms(

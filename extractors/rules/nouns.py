@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from esr.tree import Tree
 
-from .clauses import Clause, form_of_be
+from .anatomy import Clause
+from .clauses import form_of_be
 from .parts import Frame, Triple
 from .phrases import (
     conjuncts,

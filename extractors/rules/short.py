@@ -11,8 +11,8 @@ from itertools import product
 from esr.text.lexicon import DENIALS, HEDGES, LIMITERS, word_set
 from esr.tree import Tree
 
+from .anatomy import Clause
 from .base import RuleExtractor
-from .clauses import Clause
 from .coordination import is_distributive
 from .parts import Frame, Triple
 from .phrases import (

@@ -28,6 +28,19 @@ MAYOR = "Ann Lee, the mayor of Bath, resigned on Monday."
         ("Ann: Are you free?\nLeo: I have a wedding.", ["wedding"], "Leo has a wedding."),
         ("The firm is un-\nable to pay.", ["pay"], "The firm is unable to pay."),
         ("Carrots cure colds. This is a myth.", ["; cure"], "Carrots cure colds; this is a myth."),
+        ("Ann Lee opened a shop. Lee hired a baker.", ["hired"], "Ann Lee hired a baker."),
+        ("Ann Lee met Bo Lee. Lee hired a baker.", ["hired"], "Lee hired a baker."),
+        ("Rain fell. The shop also sells tea.", ["sells"], "The shop sells tea."),
+        ("Ann Lee (pictured) won the race.", ["won"], "Ann Lee won the race."),
+        ("The ban protects 454 'parcels' of land.", ["of land"], "The ban protects 454 'parcels' of land."),
+        ("'I know he is alive,' his mother says.", ["; know"], "'I know he is alive,' his mother says."),
+        (
+            "The head has taught in Leeds for 18 years and has been at the school since 2010.",
+            ["taught for", "since 2010"],
+            "The head has taught for 18 years and has been at the school since 2010.",
+        ),
+        ("Ann: Hi.\nLeo: I lost my gloves <file_gif>", ["gloves"], "Leo: I lost my gloves."),
+        ("Ann: Hi.\nLeo: I will come for you.", ["come"], "Leo: I will come for you."),
     ],
 )
 def test_facts_become_a_sentence(pipeline, text, wanted, expected):

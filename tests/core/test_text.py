@@ -19,6 +19,10 @@ def pieces(text, spans):
         ["Dr. Lee paid $4.5 million to Acme Inc. on Jan. 5.", "She left at 5 p.m. Friday."],
         ['"It is bad.', 'Very bad," he said.', '"Why?" she asked.'],
         ["😀 One é.", "Two."],
+        ["Rest for approx. six weeks after the op.", "Then walk."],
+        ["Fans called it 'a disgrace'", "The club has apologised."],
+        ["It shut in May.", "Rain fell on me.", "Bo didn't.", "Fees were £5m.", "Nobody paid."],
+        ["It failed (again.", "Nobody knows why."],
     ],
 )
 def test_sentences(sentences):
@@ -67,6 +71,8 @@ def test_finish():
     assert finish('the plan "works ,', "prose") == "The plan works."
     assert finish("iPhone sales fell in the U.S.", "headline") == "iPhone sales fell in the U.S."
     assert mend("A Idaho man ran an survey", "A young Idaho man ran an online survey") == "An Idaho man ran a survey"
+    assert mend("A money - making plan", "a new money-making plan") == "A money-making plan"
+    assert finish("he said 'the twins' mother left' and 'so", "prose") == "He said 'the twins' mother left' and so."
 
 
 def test_rouge_agrees_with_rouge_score(article):

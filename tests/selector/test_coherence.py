@@ -1,0 +1,40 @@
+import pytest
+
+from esr.text.draft import drafts
+from esr_selector.coherence import Coherence
+
+OPENING = "Acme opened a plant in Leeds. Mayor Shaun Wright cut the ribbon. Rain fell all day. Trains ran late. "
+
+
+@pytest.mark.parametrize(
+    ("sentence", "piece", "faulty"),
+    [
+        ("Staff dragged the boy to the shore.", "(Staff; dragged; the boy)", True),
+        ("Staff dragged the boy to the shore.", "the boy to the shore)", False),
+        ("Staff found a boy in the lake.", "(Staff; found; a boy)", False),
+        ("Workers sprayed the walls that attract wasps.", "; attract; wasps", True),
+        ("Bo Ek, who leads the union, resigned.", "; leads; the union", False),
+        ("A courier brought them a copy.", "a copy)", True),
+        ("Voters said that they want a copy.", "(Voters; said;", False),
+        ("Critics reject this strategy.", "this strategy", True),
+        ("Critics will meet this week.", "this week", False),
+        ("The 23-year-old denies the charge.", "denies", True),
+        ("Mr Wright denies any delay.", "denies", True),
+    ],
+)
+def test_a_sentence_on_its_own(pipeline, sentence, piece, faulty):
+    record = pipeline().extract(OPENING + sentence)
+    fact = next(fact for fact in record.facts if fact.sentence == 4 and piece in str(fact))
+    assert bool(Coherence(record).faults(drafts(record, [fact]))) == faulty
+
+
+def test_a_caption_parts_no_neighbours(pipeline):
+    record = pipeline().extract("Acme opened two plants.\n\nPhoto: Bo Ek\n\nThese employ 90 people. Rain fell.")
+    first, second = (next(fact for fact in record.facts if word in str(fact)) for word in ("opened", "employ"))
+    assert [Coherence(record).faults(drafts(record, facts)) for facts in ([first, second], [second])] == [0, 1]
+
+
+def test_a_short_reply_needs_its_question(pipeline):
+    record = pipeline().extract("Ann: I moved.\nBo: How long did it take?\nAnn: About a month.")
+    _, question, reply = record.facts
+    assert [Coherence(record).faults(drafts(record, facts)) for facts in ([question, reply], [reply])] == [0, 1]
