@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from esr.errors import UsageError
 from esr.models.folder import MANIFEST, read_manifest
 from esr.protocols import Rewriter, Runtime
 
@@ -18,6 +19,8 @@ def load(model: str | None, runtime: Runtime, tokenizer: str | None = None) -> R
         return TextRewriter(model, runtime, tokenizer, facts=True)
     if read_manifest(folder, "rewriter").settings["mode"] == "text":
         return TextRewriter(model, runtime, tokenizer)
+    if tokenizer:
+        raise UsageError(f"{folder} has its own tokenizer. Leave out --tokenizer.")
     return TrainedRewriter(folder, runtime)
 
 
