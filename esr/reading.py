@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from esr.combine import combine
+from esr.combine import combine, documents_of
 from esr.errors import InputError, RecordError, UsageError
 from esr.files import MAX_CHARACTERS, TOO_LONG, display_name, read_text
 from esr.formats import BY_SUFFIX, Format, Row, suffix_of
@@ -114,12 +114,6 @@ def _convert(row: dict[str, Any], position: str | int, fields: Fields) -> Record
     if text or not documents_of(row):
         return record
     return msgspec.structs.replace(combine([record]), summary=record.summary, candidates=record.candidates)
-
-
-def documents_of(row: Mapping[str, Any]) -> list[str]:
-    """The texts of a row that holds several, as multi_news has them."""
-    documents = row.get("documents")
-    return documents if isinstance(documents, list) and all(isinstance(text, str) for text in documents) else []
 
 
 class Source:

@@ -3,9 +3,10 @@
 import logging
 import os
 import socket
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from itertools import islice
 from math import ceil
 from typing import Any
@@ -94,27 +95,28 @@ def _connect(address: str) -> Any:
 
 def results(address: str, inputs: Inputs, skip: int, settings: dict[str, Any], stage: Stage) -> Iterator[Record]:
     """The results of all but the first `skip` records."""
-    ray = _connect(address)
-    try:
-        logging.getLogger("ray.data").setLevel(logging.ERROR)
-        context = ray.data.DataContext.get_current()
-        context.execution_options.preserve_order, context.enable_progress_bars = True, False
-        context.target_max_block_size = 1  # So that each chunk is a task of its own.
-        threads = settings["threads"] or 1
-        actors, gpus = pool(ray.cluster_resources(), threads, settings["device"])
-        node = ray.get_runtime_context().get_node_id()
-        here = ray.util.scheduling_strategies.NodeAffinitySchedulingStrategy(node, soft=False)
-        work = ray.data.from_items([{"start": 0}]).flat_map(
-            _read, fn_args=(inputs, skip, os.getcwd()), num_cpus=0, scheduling_strategy=here
-        )
-        done = work.map(
-            Worker,
-            fn_constructor_args=({**settings, "threads": threads}, stage, os.getcwd()),
-            compute=ray.data.ActorPoolStrategy(size=actors),
-            num_cpus=threads,
-            num_gpus=gpus,
-        )
-        for row in done.iter_rows():
-            yield from _decode(row)
-    finally:
-        ray.shutdown()
+    with redirect_stdout(sys.stderr):  # Ray reports a lost worker on standard output, among the results.
+        ray = _connect(address)
+        try:
+            for row in _dataset(ray, inputs, skip, settings, stage).iter_rows():
+                yield from _decode(row)
+        finally:
+            ray.shutdown()
+
+
+def _dataset(ray: Any, inputs: Inputs, skip: int, settings: dict[str, Any], stage: Stage) -> Any:
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    context = ray.data.DataContext.get_current()
+    context.execution_options.preserve_order, context.enable_progress_bars = True, False
+    context.target_max_block_size = 1  # So that each chunk is a task of its own.
+    threads = settings["threads"] or 1
+    actors, gpus = pool(ray.cluster_resources(), threads, settings["device"])
+    here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+    start = ray.data.from_items([{"start": 0}])
+    return start.flat_map(_read, fn_args=(inputs, skip, os.getcwd()), num_cpus=0, label_selector=here).map(
+        Worker,
+        fn_constructor_args=({**settings, "threads": threads}, stage, os.getcwd()),
+        compute=ray.data.ActorPoolStrategy(size=actors),
+        num_cpus=threads,
+        num_gpus=gpus,
+    )

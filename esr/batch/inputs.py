@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from esr.combine import combine
+from esr.combine import combine, documents_of
 from esr.errors import InputError, RecordError, UsageError
 from esr.files import MAX_CHARACTERS, TOO_LONG, opened
 from esr.formats.file import File
-from esr.reading import Entry, Fields, Source, check_text, documents_of, entries, failed
+from esr.reading import Entry, Fields, Source, check_text, entries, failed
 from esr.record import Record
 
 

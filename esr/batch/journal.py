@@ -22,7 +22,7 @@ from esr.record import Record, Settings
 
 _FIRST_CHUNK = 4_000
 _CHUNK = 50_000
-_CHUNK_RECORDS = 1024
+_CHUNK_RECORDS = 512
 
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:

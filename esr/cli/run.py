@@ -60,9 +60,7 @@ class Run:
         self.stage, self._ray = stage, settings.pop("ray")
         names = ("text_field", "reference_field", "summary_field", "sheet", "input_format")
         fields = Fields(*(settings.pop(name, None) for name in names))
-        refiners = settings["refiners"] and [name for name in settings["refiners"] if name != "none"]
-        self._settings = {**settings, "refiners": refiners}
-        self.pipeline = Pipeline(**self._settings)
+        self._settings, self.pipeline = settings, Pipeline(**settings)
         self.inputs = Inputs.of(files, fields, **options)
         self.protected = self.inputs.paths
         self.failures = self.unsupported = 0

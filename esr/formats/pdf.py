@@ -25,17 +25,23 @@ _HYPHEN = "\ufffe"
 _LINE = re.compile(rf"\S(?:[^\r\n{_HYPHEN}]*\S)?")
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(page |p\. ?)?(\d{1,4}|[ivx]{1,5})( ?(of|/) ?\d+)?[-–—\]) ]*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:][\"”’')\]]*$")
-_MARGIN = 0.09
+_WORD = r"\w+(?:-\w+){0,4}"
+# Shares of the page's height.
+_MARGIN, _RIM = 0.09, 0.04
 _FULL_LINE = 25
 
 
 @dataclass
 class _Line:
-    """Positions are in points. `height` is the share of the page below. A `full` line fills most of its column."""
+    """Positions are in points. `top` is the baseline too, unless PDFium gave two lines as one.
+
+    `height` is the share of the page that lies below. A `full` line fills most of its column.
+    """
 
     text: str
     left: float
     right: float
+    top: float
     base: float
     size: float
     height: float
@@ -58,7 +64,7 @@ def read(data: bytes, name: str) -> str:
         raise Unreadable("The PDF is scanned or has no text, only pictures of pages. Run OCR on it first.")
     if scans:
         notice(f"{name}: these pages are pictures, and were not read: {', '.join(map(str, scans))}.")
-    words = set(re.findall(r"\w+(?:-\w+)?", " ".join(line.text for line in chain(*pages)).lower()))
+    words = Counter(re.findall(_WORD, " ".join(line.text for line in chain(*pages)).lower()))
     paragraphs = _paragraphs(pages, size, leading)
     return joined(("# " * _is_heading(lines, size), _unbroken(lines, words)) for lines in paragraphs)
 
@@ -112,11 +118,13 @@ def _lines(page: Any, box: tuple[float, float, float, float]) -> Iterator[_Line]
         # Three characters, since one may be an initial or a footnote's mark.
         ends = (1, _units(words[: len(words) // 2 + 1].rstrip()), _units(words))
         indices = [max(0, raw.FPDFText_GetCharIndexFromTextIndex(page, units + end - 1)) for end in ends]
-        size, base = median_low(map(measure, indices))
+        measures = [measure(index) for index in indices]
+        size, middle = median_low(measures)
+        top, base = (y if abs(y - middle) > 0.8 * size else middle for _, y in measures[::2])
         words = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), words)
         words = re.sub("^[\ue000-\uf8ff]", "•", words).replace(_HYPHEN, "-").replace("\0", " ")
         left, right = page.get_charbox(indices[0])[0], page.get_charbox(indices[2])[2]
-        yield _Line(words, left, right, base, size or 1.0, (base - box[1]) / (box[3] - box[1]))
+        yield _Line(words, left, right, top, base, size or 1.0, (base - box[1]) / (box[3] - box[1]))
 
 
 def _units(text: str) -> int:
@@ -124,7 +132,7 @@ def _units(text: str) -> int:
 
 
 def _without_furniture(pages: list[list[_Line]], size: float, leading: float) -> list[list[_Line]]:
-    """Furniture stands at a page's edge, and is a page number, recurs in its place, or is small print in the margin."""
+    """Furniture stands at a page's edge, and is a page number, recurs in its place, or lies in the margin."""
 
     def key(line: _Line) -> tuple[str, int]:
         """Sentences that differ in a figure are different sentences."""
@@ -135,8 +143,8 @@ def _without_furniture(pages: list[list[_Line]], size: float, leading: float) ->
     often = max(2, min(3, len(pages) // 2))
 
     def furniture(line: _Line) -> bool:
-        small = line.size < 0.95 * size and not _MARGIN < line.height < 1 - _MARGIN
-        return small or counts[key(line)] >= often or bool(_PAGE_NUMBER.fullmatch(line.text))
+        marginal = min(line.height, 1 - line.height) < (_MARGIN if line.size < 0.95 * size else _RIM)
+        return marginal or counts[key(line)] >= often or bool(_PAGE_NUMBER.fullmatch(line.text))
 
     return [[line for line in page if not (line in edge and furniture(line))] for page, edge in zip(pages, edges)]
 
@@ -184,14 +192,19 @@ def _carries_on(line: _Line, following: _Line, leading: float) -> bool:
     indented = following.left - line.left > following.size / 2
     if (ended and indented) or (BULLET.match(following.text) and (ended or not following.text[0].isdigit())):
         return False
-    return line.base - following.base < 1.2 * leading * max(line.size, following.size)
+    return line.base - following.top < 1.2 * leading * max(line.size, following.size)
 
 
-def _unbroken(paragraph: list[_Line], words: set[str]) -> str:
-    """A hyphen at a line's end stays or goes as the word is spelled elsewhere in the document."""
+def _unbroken(paragraph: list[_Line], words: Counter[str]) -> str:
+    """A hyphen at a line's end stays or goes as the rest of the document suggests."""
 
     def mend(match: re.Match[str]) -> str:
-        spellings = (match[1] + match[2], f"{match[1]}-{match[2]}")
-        return next((spelling for spelling in spellings if spelling.lower() in words), match[0])
+        first, second = match[1].lower(), match[2].lower()
+        if words[first + second]:
+            return match[1] + match[2]
+        compound = "-" in first + second or words[f"{first}-{second}"] or min(words[first], words[second]) > 1
+        return f"{match[1]}-{match[2]}" if compound else match[0]
 
-    return unwrap(re.sub(r"\b(\w+)-\n(\w+)", mend, "\n".join(line.text for line in paragraph).replace("\xad\n", "")))
+    return unwrap(
+        re.sub(rf"\b({_WORD})-\n({_WORD})", mend, "\n".join(line.text for line in paragraph).replace("\xad\n", ""))
+    )

@@ -25,7 +25,7 @@ def test_with_a_worker_killed_every_record_comes_once_and_equals_the_local_resul
     rows = [{"text": f"{row['text']} It cost ${n}." * (n != 4)} for n, row in enumerate(pairs() * 40)]
     (tmp_path / "in.jsonl").write_text(json_lines(rows))
     call = [ESR, "summarize", "in.jsonl", *QUICK, "-o", "out.jsonl", "--ray", address]
-    with subprocess.Popen(call, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(call, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("*.partial")):
             time.sleep(0.02)
         actors = loopback.actors()
@@ -33,17 +33,17 @@ def test_with_a_worker_killed_every_record_comes_once_and_equals_the_local_resul
         busy = [actor for actor in actors if "submit" in " ".join(actor.cmdline())]
         for actor in busy[:1]:
             actor.kill()
-        errors = run.communicate(timeout=300)[1]
-    assert (run.returncode, len(nodes), bool(busy)) == (1, 2, True), errors
+        printed, errors = run.communicate(timeout=300)
+    assert (run.returncode, len(nodes), bool(busy), printed) == (1, 2, True, ""), errors
     local = cli("summarize", tmp_path / "in.jsonl", *QUICK).out.replace(f"{tmp_path}/", "")
     assert (tmp_path / "out.jsonl").read_text() == local
 
 
-def test_an_error_on_the_cluster_reaches_the_user_as_one_line(address):
+def test_an_error_on_the_cluster_reaches_the_user_without_a_traceback(address):
     call = [ESR, "summarize", "-", "--input-format", "csv", "--ray", address]
     done = subprocess.run(call, input="a,b\n1,2\n", capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
-    assert "--text-field" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "Traceback" not in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("esr: standard input: It is not clear which column")
 
 
 def test_an_absent_cluster_is_reported_at_once():
@@ -51,7 +51,7 @@ def test_an_absent_cluster_is_reported_at_once():
         closed.bind(("127.0.0.1", 0))
         call = [ESR, "summarize", "-", "--ray", f"127.0.0.1:{closed.getsockname()[1]}"]
         done = subprocess.run(call, input="Ann left.", capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "Cannot reach Ray" in done.stderr
+    assert done.returncode == 2 and "Cannot reach Ray" in done.stderr
 
 
 def test_actors_fill_the_cpus_and_share_the_gpus():
