@@ -4,8 +4,10 @@ The pool is taken as a sample of what a good summary might say. A summary's scor
 against that sample, so the best one is often none of the candidates but their most agreed sentences.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,8 +15,8 @@ from esr.protocols import Runtime
 from esr.record import Candidate, Evidence, Record
 from esr.screening import problems_of
 from esr.text.draft import assemble
-from esr.text.lexicon import COORDINATORS, THIRD_PERSON, word_set
-from esr.text.rouge import Counts, Profile
+from esr.text.lexicon import ARTICLES, AUXILIARIES, COORDINATORS, PREPOSITIONS, THIRD_PERSON, word_set
+from esr.text.rouge import Counts, Profile, ngrams
 from esr.text.terms import content_stems, count_words, words
 
 from .features import occurrences, profile
@@ -29,6 +31,7 @@ _REPEAT = 0.5
 _WIDTH, _OFFERED = 40, 3
 _LEANS = THIRD_PERSON | COORDINATORS | word_set("this that these those however also then meanwhile both")
 _OPENING = 3
+_RUN_ON = re.compile(r"['‘][^'‘’]+[a-z]['’] [A-Z]")
 
 
 class Expectation:
@@ -77,6 +80,7 @@ class _Sentence:
     def __post_init__(self) -> None:
         own = Profile(self.text)
         self.grams, self.size, self.stems = own.unigrams + own.bigrams, len(own.tokens), content_stems(self.text)
+        self.trigrams = set(ngrams(own.tokens, 3))
         self._leans = not _LEANS.isdisjoint(words(self.text)[:_OPENING])
 
     def repeats(self, stems: set[str]) -> bool:
@@ -86,7 +90,9 @@ class _Sentence:
         """One that leans on the sentence before it keeps that neighbour, or another wording of it."""
         if not before:
             return 0 in self.places
-        if any(other.repeats(self.stems) for other in before):
+        if any(other.trigrams & self.trigrams or other.repeats(self.stems) for other in before):
+            return False
+        if len(self.stems.intersection(chain(*(other.stems for other in before)))) > _REPEAT * len(self.stems):
             return False
         return not self._leans or any(map(before[-1].repeats, self.follows))
 
@@ -99,6 +105,13 @@ class _Summary(NamedTuple):
     words: int
 
 
+def _stands_alone(text: str) -> bool:
+    """A news model also writes fragments, highlights with no subject, and quotations with no stop after them."""
+    first, second, *_ = *words(text), "", ""
+    subjectless = first in AUXILIARIES or (first.endswith("ed") and second in ARTICLES | PREPOSITIONS)
+    return not (subjectless or (text[:2].islower() and not text.islower()) or _RUN_ON.search(text))
+
+
 def _sound_sentences(record: Record) -> list[_Sentence]:
     """In the order that the candidates tend to give them."""
     found: dict[str, _Sentence] = {}
@@ -106,7 +119,7 @@ def _sound_sentences(record: Record) -> list[_Sentence]:
         before: set[str] = set()
         for place, evidence in enumerate(candidate.evidence or []):
             text = candidate.text[slice(*evidence.span)]
-            if evidence.facts and not problems_of(candidate, evidence):
+            if evidence.facts and not problems_of(candidate, evidence) and _stands_alone(text):
                 sentence = found.get(text) or found.setdefault(text, _Sentence(text, evidence))
                 sentence.places.append(place)
                 sentence.follows.append(before)

@@ -32,6 +32,8 @@ _FEATURE_SETS = {
 }
 # Weights fitted on fewer pools are noise, and another task's serve better.
 _LEAST_POOLS = 20
+# The cards of the runs that fitted the tasks kept from `start_from`, the latest first.
+_EARLIER = "EARLIER.md"
 
 
 def feature_names(specs: Sequence[str] | None) -> dict[str, str | None]:
@@ -113,10 +115,9 @@ def _target(task: str, records: list[Record], given: Target | None) -> tuple[Tar
 
 def train(records: Sequence[Record], options: Fitting, output: Path, runtime: Runtime) -> dict[str, float]:
     """Fit each task that the records have. The other tasks of `start_from`, a folder or a shipped name, are kept."""
-    start = options.start_from
-    tasks = (
-        read_weights(start if start.exists() or not (SHIPPED / start).exists() else SHIPPED / start) if start else {}
-    )
+    if (start := options.start_from) and not start.exists() and (SHIPPED / start).exists():
+        start = SHIPPED / start
+    tasks = read_weights(start) if start else {}
     figures, made = dict[str, float](), Features(runtime)
     for task, members in _by_task(records, options.task).items():
         target, members = _target(task, members, options.target)
@@ -124,4 +125,6 @@ def train(records: Sequence[Record], options: Fitting, output: Path, runtime: Ru
         tasks[task], scores = fit(pools, options, target, made)
         figures |= {f"{task}: pools": len(members), **_report(task, pools, tasks[task], scores, target, options.seed)}
     write_manifest(output, Manifest(stage="reranker", name="fast", settings=msgspec.to_builtins(tasks)))
+    if cards := [start / name for name in ("README.md", _EARLIER) if start and (start / name).is_file()]:
+        (output / _EARLIER).write_bytes(b"\n".join(card.read_bytes() for card in cards))
     return figures

@@ -34,6 +34,11 @@ def test_a_pronoun_keeps_its_neighbour_and_nothing_is_said_twice(pipeline):
     assert record.summary.count("boat") == 1 and "Leeds" not in record.summary
 
 
+def test_a_sentence_without_a_subject_is_left_out(pipeline):
+    record = best(pipeline, "Bolt hired 40 welders. Moved to Leeds. Sue Park sold 7 boats.")
+    assert "Moved" not in record.summary and record.summary.startswith("Bolt hired")
+
+
 def test_sentences_are_chosen_to_fit_the_limit(pipeline):
     record = best(pipeline, "Ann Lee sold the old mill. Sue Park bought a small boat. Bolt hired 40 welders.", words=10)
     assert record.summary == "Ann Lee sold the old mill. Bolt hired 40 welders."
