@@ -43,7 +43,7 @@ def lexrank(text, size):
 def report(rows, size):
     """Whole lines of the reports, one after another, up to `size` words, and then the key fact."""
     lines, words = [], 0
-    for line in (line for row in rows if "patent" not in row["source"] for line in row["text"].splitlines()):
+    for line in (line for row in rows if row["source"] == "GovReport" for line in row["text"].splitlines()):
         if words < size:
             lines.append(opening(line, size - words))
             words += len(lines[-1].split())

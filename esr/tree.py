@@ -52,6 +52,13 @@ class Tree:
     def _relations(self) -> list[str]:
         return [token.deprel.partition(":")[0] for token in self.tokens]
 
+    @cached_property
+    def _labels_below(self) -> list[set[str]]:
+        """Most questions about a token's dependents have no answer, which these sets tell at once."""
+        return [
+            {label for c in below for label in (self._relations[c], self.tokens[c].deprel)} for below in self._children
+        ]
+
     @property
     def roots(self) -> list[int]:
         return [position for position, token in enumerate(self.tokens) if token.head < 0]
@@ -69,10 +76,11 @@ class Tree:
     def children(self, position: int, *relations: str) -> list[int]:
         """A token's dependents, left to right. `nsubj` matches `nsubj:pass` too."""
         children = self._children[position]
-        if not (relations and children):
+        if not relations:
             return list(children)
-        general, tokens = self._relations, self.tokens
-        return [c for c in children if general[c] in relations or tokens[c].deprel in relations]
+        if self._labels_below[position].isdisjoint(relations):
+            return []
+        return [c for c in children if self._relations[c] in relations or self.tokens[c].deprel in relations]
 
     def subtree(self, *positions: int) -> set[int]:
         """The tokens and everything that depends on them."""

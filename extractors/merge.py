@@ -1,6 +1,7 @@
 """Merging near-duplicate facts by the Jaccard similarity of their unigrams and bigrams."""
 
 from collections.abc import Set
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from msgspec.structs import replace
@@ -29,13 +30,17 @@ class _Entry:
         stated = " ".join([fact.statement, *(q.text for q in fact.qualifiers if q.kind == "restriction")])
         items = words(stated) or [stated]
         self.unigrams, self.bigrams = set(items), set(pairwise(items))
-        self.essence = (
-            self.unigrams & _TURNING_WORDS,
-            {number.value for number in numbers(stated)},
-            names(stated),
-            {q.text for q in fact.qualifiers if q.kind != "restriction"},
-        )
+        self._stated = stated
         self.subject = set(words(fact.subject.text))
+
+    @cached_property
+    def essence(self) -> tuple[object, ...]:
+        return (
+            self.unigrams & _TURNING_WORDS,
+            {number.value for number in numbers(self._stated)},
+            names(self._stated),
+            {q.text for q in self.fact.qualifiers if q.kind != "restriction"},
+        )
 
 
 class Merger:
@@ -51,10 +56,11 @@ class Merger:
             raise UsageError(f"merge takes two numbers, as in merge:0.5,0.8, not {argument!r}.") from None
 
     def _same(self, first: _Entry, second: _Entry) -> bool:
-        if first.essence != second.essence or (first.subject and first.subject.isdisjoint(second.subject)):
+        if first.subject and first.subject.isdisjoint(second.subject):
             return False
         unigrams, bigrams = _jaccard(first.unigrams, second.unigrams), _jaccard(first.bigrams, second.bigrams)
-        return self._weight * unigrams + (1 - self._weight) * bigrams >= self._threshold
+        alike = self._weight * unigrams + (1 - self._weight) * bigrams >= self._threshold
+        return alike and first.essence == second.essence
 
     def refine(self, document: Document, facts: list[Fact]) -> list[Fact]:
         merged = []

@@ -49,32 +49,40 @@ class Coherence:
             for first, second in pairwise(content)
             if record.document_of(first) == record.document_of(second)
         }
+        self._readings: dict[tuple[str | int, ...], _Reading] = {}
         self._surnames = {name for n in content for name in _FULL_NAME.findall(record.sentence_text(n))}
 
     def faults(self, sentences: list[Draft]) -> int:
-        return sum(
-            self._fragments.is_broken(draft)
-            + self._points_back(draft, sentences[:place])
-            + self._is_unanswered(draft, sentences[place + 1 : place + 2])
-            for place, draft in enumerate(sentences)
-        ) + sum(_repeats(first, second) for first, second in combinations(sentences, 2))
+        readings = [self._reading(draft) for draft in sentences]
+        count, known = sum(first.repeats(second) for first, second in combinations(readings, 2)), set[str]()
+        for place, (draft, reading) in enumerate(zip(sentences, readings)):
+            previous, following = sentences[place - 1] if place else None, sentences[place + 1 : place + 2]
+            count += reading.is_broken + self._is_unanswered(draft, following)
+            count += self._points_back(draft, reading, previous, known)
+            known |= reading.stems
+        return count
 
-    def _points_back(self, draft: Draft, earlier: list[Draft]) -> bool:
-        """Whether a sentence leans on one that the summary lacks."""
-        said = " ".join(previous.text for previous in earlier)
-        if any(name in self._surnames and name not in said for name in _TITLED.findall(draft.text)[:1]):
+    def _reading(self, draft: Draft) -> "_Reading":
+        """The chooser asks about the same drafts many times."""
+        if (key := (draft.text, *draft.ids)) not in self._readings:
+            self._readings[key] = _Reading(draft, self._fragments.is_broken(draft))
+        return self._readings[key]
+
+    def _points_back(self, draft: Draft, reading: "_Reading", previous: Draft | None, known: set[str]) -> bool:
+        """Whether a sentence leans on one that the summary lacks. `known` holds the stems of those before it."""
+        if any(name in self._surnames and not content_stems(name) <= known for name in _TITLED.findall(draft.text)[:1]):
             return draft.sentence in self._before
         if draft.sentence not in self._before:
             # Nothing precedes it in the text, so only a pronoun whose noun was cut away can dangle.
             opening = words(draft.text)[:1]
-            return not earlier and bool(_POINTERS.intersection(opening)) and opening[0] not in self._opening(draft)
-        if earlier and earlier[-1].sentence in (draft.sentence, self._before[draft.sentence]):
+            return not previous and bool(_POINTERS.intersection(opening)) and opening[0] not in self._opening(draft)
+        if previous and previous.sentence in (draft.sentence, self._before[draft.sentence]):
             return False
-        if earlier and any(fact.subject.mention and self._mention(fact) in _POINTERS for fact in draft.facts):
+        if previous and any(fact.subject.mention and self._mention(fact) in _POINTERS for fact in draft.facts):
             return False
         if (turn := _turn(draft)) is not None:
-            return _is_reply(draft, turn) or (not earlier and not (_SINGULAR | _PLURAL).isdisjoint(words(turn)[:1]))
-        return _is_elliptical(draft) or _has_loose_pronoun(draft) or _has_loose_noun(draft, said)
+            return _is_reply(draft, turn) or (not previous and not (_SINGULAR | _PLURAL).isdisjoint(words(turn)[:1]))
+        return reading.leans or _has_loose_noun(draft, known)
 
     def _opening(self, draft: Draft) -> list[str]:
         return words(self._record.sentence_text(draft.sentence))[:3]
@@ -84,6 +92,27 @@ class Coherence:
 
     def _is_unanswered(self, draft: Draft, following: list[Draft]) -> bool:
         return draft.text.endswith("?") and not any(self._before.get(d.sentence) == draft.sentence for d in following)
+
+
+class _Reading:
+    """What can be said of a draft without its neighbours."""
+
+    def __init__(self, draft: Draft, is_broken: bool) -> None:
+        self.sentence, self.stems, self.is_broken = draft.sentence, content_stems(draft.text), is_broken
+        self.leans = _is_elliptical(draft) or _has_loose_pronoun(draft)
+        self.echoes = {sentence for fact in draft.facts for sentence in fact.echoes}
+        self.clauses = [(content_stems(f.subject.text), content_stems(f.relation.text)) for f in draft.facts]
+
+    def repeats(self, other: "_Reading") -> bool:
+        """Whether two documents' statements of one fact meet, or most words recur, or a subject with its verb."""
+        shorter, shared = min(len(self.stems), len(other.stems)), len(self.stems & other.stems)
+        if (self.sentence in other.echoes and other.sentence in self.echoes) or (3 < shorter <= shared / _REPEATED):
+            return True
+        return shared > 2 and any(
+            ours and ours == theirs and len(verb & again) > 1
+            for ours, verb in self.clauses
+            for theirs, again in other.clauses
+        )
 
 
 def _turn(draft: Draft) -> str | None:
@@ -117,9 +146,8 @@ def _has_loose_pronoun(draft: Draft) -> bool:
     return all(fact.subject.text.lower() in _VAGUE_SUBJECTS for fact in draft.facts)
 
 
-def _has_loose_noun(draft: Draft, said: str) -> bool:
+def _has_loose_noun(draft: Draft, known: set[str]) -> bool:
     """Whether "this strategy" or "the company" comes before the summary has said which."""
-    known = content_stems(said)
     for match in _DEMONSTRATIVE.finditer(draft.text):
         following = match[1].lower().split()
         heard = known | content_stems(draft.text[: match.start()])
@@ -130,23 +158,8 @@ def _has_loose_noun(draft: Draft, said: str) -> bool:
     if not described or not draft.text.startswith(described[0]) or any(map(_is_restricted, draft.facts)):
         return False
     noun = described[1].split()[-1]
-    return not said or (noun in _LOOKS_BACK and stem(noun) not in known)
+    return not known or (noun in _LOOKS_BACK and stem(noun) not in known)
 
 
 def _is_restricted(fact: Fact) -> bool:
     return any(q.kind == "restriction" and q.spans[:1] < fact.relation.spans[:1] for q in fact.qualifiers)
-
-
-def _repeats(first: Draft, second: Draft) -> bool:
-    """Whether two documents' statements of one fact meet, or most words recur, or a subject with its verb."""
-    if all(any(b.sentence in fact.echoes for fact in a.facts) for a, b in ((first, second), (second, first))):
-        return True
-    shorter, longer = sorted((content_stems(first.text), content_stems(second.text)), key=len)
-    if len(shorter) > 3 and len(shorter & longer) >= _REPEATED * len(shorter):
-        return True
-    ours, theirs = (
-        [(content_stems(f.subject.text), content_stems(f.relation.text)) for f in d.facts] for d in (first, second)
-    )
-    return any(
-        subject and subject == other and len(verb & known) > 1 for subject, verb in ours for other, known in theirs
-    )

@@ -12,6 +12,8 @@ _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
 _RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
 _NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
+_OPEN_RANGE = re.compile(r"\b(?:rang|var[iy])\w* from\b(?!.* to )")
+_END_OF_RANGE = re.compile(r"\bto\b")
 # These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
 _ADJUNCTS = (COORDINATORS | WEEKDAYS) | word_set(
     "after before when while whilst because since until although though so following despite amid during ahead "
@@ -62,7 +64,10 @@ class Fragments:
     def _is_cut(self, fact: Fact, draft: Draft) -> bool:
         """Whether the source goes on, after a fact's last word, with words that the fact may need."""
         text, (_, limit) = self._record.text, self._record.sentence_span(fact.sentence)
-        end = max(end for part in (fact.relation, fact.object) for _, end in part.own_spans)
+        parts = (fact.relation, fact.object, *(q for q in fact.qualifiers if q.kind == "restriction"))
+        end = max(end for part in parts for _, end in part.own_spans)
+        if _OPEN_RANGE.search(draft.text) and _END_OF_RANGE.search(text, end, limit):
+            return True
         if not (following := _NEXT_WORDS.match(text, end, limit)):
             return False
         stated = (span for known in draft.facts for part in known.parts for span in part.own_spans)

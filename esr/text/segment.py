@@ -27,7 +27,8 @@ _ABBREVIATED = re.compile(r"(?:\b[A-Za-z]{1,6}| )\.(?=\s+(?!(?:i|we|you|he|she|t
 _CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
 _CARRIES_ON = re.compile(
     r"(?:[ap]\.m\.\s+(?:[A-Z]{2,4}\b|\(|[A-Z][a-z]+day\b|Eastern|Pacific|Central|[a-z])"
-    r"|[?!][\"”’')]+\s+[a-z]|\.\.\.\s+[a-z]|\b(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|[A-Z]\.[A-Z])\.\s*[a-z(,'’])"
+    r"|[?!][\"”’')]+\s+[a-z]|\.\.\.\s+[a-z]|\b(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|[A-Z]\.[A-Z])\.\s*[a-z(,'’]"
+    r"|\b(?:Ser|Pat|Pub|Sec|Vol|Art|Stat|Nos?|Figs?|FIGS?|U\.S)\.\s+(?:Nos?\.|Ser\.|Pat\.|L\.|\d))"
 )
 # A caption that ends in a quotation mark or bracket has no full stop, and scraped text may lack the space after one.
 # The splitter also takes a few common words for abbreviations.

@@ -66,9 +66,10 @@ def is_supposed(tree: Tree, head: int) -> bool:
 
 def outer_clause(tree: Tree, head: int) -> Words:
     """The "The word is that" of "The word is that he left", which hangs from the inner verb."""
-    subjects, marks = tree.children(head, "nsubj", "csubj"), tree.children(head, "mark")
-    copulas = [c for c in tree.children(head, "cop") if len(subjects) > 1 and c < subjects[-1] < head]
-    return phrase(tree, subjects[0]) | {*copulas, *marks} if copulas else set()
+    if len(subjects := tree.children(head, "nsubj", "csubj")) < 2:
+        return set()
+    copulas = [c for c in tree.children(head, "cop") if c < subjects[-1] < head]
+    return phrase(tree, subjects[0]) | {*copulas, *tree.children(head, "mark")} if copulas else set()
 
 
 def _copulas(tree: Tree, head: int) -> list[int]:

@@ -1,11 +1,11 @@
 """From token positions to the parts of a fact."""
 
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
 from esr.record import Part, Qualifier, Span
 from esr.text.lexicon import word_set
+from esr.text.spans import runs
 from esr.tree import Tree
 
 from .phrases import Words
@@ -41,18 +41,17 @@ class Triple:
 
 def spans_of(tree: Tree, words: Words) -> list[Span]:
     """The spans of the runs of consecutive words, without punctuation that hangs from their ends."""
-    spans = []
-    for _, members in groupby(enumerate(sorted(words)), lambda pair: pair[1] - pair[0]):
-        if run := _tidy(tree, [position for _, position in members]):
-            spans.append((tree[run[0]].start, tree[run[-1]].end))
-    return spans
+    tidied = (_tidy(tree, range(*run)) for run in runs(words))
+    return [(tree[run[0]].start, tree[run[-1]].end) for run in tidied if run]
 
 
 def ordered_spans(tree: Tree, words: Words, moved: Words) -> list[Span]:
-    return spans_of(tree, words - moved) + spans_of(tree, words & moved)
+    return spans_of(tree, words - moved) + spans_of(tree, words & moved) if moved else spans_of(tree, words)
 
 
-def _tidy(tree: Tree, run: list[int]) -> list[int]:
+def _tidy(tree: Tree, run: range) -> range:
+    if tree[run[0]].lower not in _LOOSE_MARKS and tree[run[-1]].lower not in _LOOSE_MARKS:
+        return run
     marks = [tree[p].lower if tree[p].tag != "POS" else "'s" for p in run]
     first, last = 0, len(run)
     while first < last:

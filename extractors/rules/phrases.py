@@ -1,5 +1,6 @@
 """Phrases of a tree, as sets of token positions."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from esr.text.lexicon import NEGATIONS, word_set
@@ -115,12 +116,18 @@ def _is_ordinal(tree: Tree, position: int) -> bool:
 
 
 def has_number(tree: Tree, words: Words) -> bool:
-    return any(tree[p].upos == "NUM" or any(numbers(tree[p].lower)) for p in words)
+    return any(tree[p].upos == "NUM" or _is_number(tree[p].lower) for p in words)
+
+
+@lru_cache(maxsize=50_000)
+def _is_number(word: str) -> bool:
+    return any(numbers(word))
 
 
 def preposition(tree: Tree, head: int) -> Words:
     """The preposition or subordinator that introduces a phrase."""
-    return tree.subtree(*(c for c in tree.children(head, "case", "mark") if c < head and _introduces(tree, c)))
+    marks = tree.children(head, "case", "mark")
+    return tree.subtree(*(c for c in marks if c < head and _introduces(tree, c))) if marks else set()
 
 
 def preposition_text(tree: Tree, head: int) -> str:

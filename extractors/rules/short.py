@@ -19,6 +19,7 @@ from .phrases import (
     Words,
     conjuncts,
     core,
+    has_number,
     is_aside,
     is_clause,
     is_exclusive,
@@ -153,6 +154,9 @@ def _from_noun(tree: Tree, noun: int, through: Words, depth: int) -> Iterator[_P
 
 def _triples(tree: Tree, clause: Clause, subject: int, path: _Path) -> Iterator[Triple]:
     relation = clause.relation | path.through
+    skipped = {*range(min(clause.relation), max(relation))} - relation
+    if has_number(tree, path.through) and has_number(tree, skipped):
+        return  # In "91 courts, 89 of them in the states", what follows the second figure is said of that one.
     subject_words = clause.subject & core(tree, subject) - title(tree, subject)
     object_words: Words = set()
     if path.head is not None:
