@@ -32,6 +32,7 @@ _BOUND_BEFORE = [
     (name, re.compile(rf"\b(?:{form})\s+[A-Z]{{0,2}}[$€£¥]?\s?$", re.IGNORECASE)) for name, form in _BOUNDS.items()
 ]
 _RANGE = re.compile(r"\s*(?:%|percent)?\s*(?:to|and|-|–)\s*[$€£¥]?\s?")
+_SCORE = re.compile(r"(?: (?:votes?|goals?|points?|games?|sets?) to |[-–])(\w+)")
 _IDIOMS = word_set("one first second")
 _ROUNDINGS = {"at least": (1, 1.25), "nearly": (0.9, 1), "about": (0.92, 1.08)}
 _MEASURES = {*map(lemma, word_set("percent pct cent million billion dollar euro pound year old"))}
@@ -108,6 +109,10 @@ def _fault(comparison: Comparison, ours: _Quantity, theirs: _Quantity, own: list
         return f"The source says “{theirs.step} {theirs.text}”, not “{ours.step} {ours.text}”."
     if (other := _other_end(comparison, theirs)) and other.value not in {n.value for n in own} and not ours.bound:
         return f"In the source {theirs.text} is only one end of a range."
+    if comparison.given and (score := _SCORE.match(comparison.source.text, theirs.number.span[1])):
+        against = next(numbers(score[1]), None)
+        if against and against.span[0] == 0 and against.value not in {n.value for n in own} and not theirs.step:
+            return f"In the source {theirs.text} stands against {score[1]}."
     is_age = (
         comparison.text[: ours.number.span[0]].endswith(", ")
         and comparison.text[ours.number.span[1] :].lstrip()[:1] == ","
