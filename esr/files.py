@@ -89,7 +89,7 @@ def lines(file: BufferedReader) -> Iterator[str]:
         while line := text.readline(MAX_BYTES):
             blank = blank + len(line) if line.isspace() else 0
             if len(line) == MAX_BYTES or blank > MAX_CHARACTERS:
-                raise Unreadable(f"A line is too long. {TOO_LONG}")
+                raise Unreadable(f"A line, or a run of blank lines, does not end. {TOO_LONG}")
             yield line if wide or line.isascii() else _decode_line(line.encode("latin-1"))
     except UnicodeDecodeError as error:
         raise Unreadable(f"It is cut short or not {encoding} throughout: {error.reason}.") from None

@@ -220,7 +220,8 @@ def read(
         return iter(Source(Path(source), fields))
     if isinstance(source, Mapping):
         raise UsageError(f"Pass one of its splits, or rows in a list. It has: {', '.join(map(str, source))}.")
-    items = source.rename(columns=str).to_dict("records") if hasattr(source, "itertuples") else source  # type: ignore[attr-defined]
+    frame: Any = source
+    items = frame.rename(columns=str).to_dict("records") if hasattr(frame, "itertuples") else source
     sample, rows = sampled(item_row(item, text_field, f"row {number}") for number, item in enumerate(items))
     return (record for record, _ in _from_rows(sample, rows, "The data", fields, is_table=True))
 

@@ -77,6 +77,16 @@ def pdf(text, size="A6", columns=1, password=None):
     return bytes(report.output())
 
 
+def one_page(text):
+    from fpdf import FPDF
+
+    report = FPDF()
+    report.add_page()
+    report.set_font("Times")
+    report.text(10, 10, text)
+    return bytes(report.output())
+
+
 def scan():
     from fpdf import FPDF
     from PIL import Image

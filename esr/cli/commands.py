@@ -140,7 +140,14 @@ def _stage_command(stage: Stage, settings: dict[str, Any], help: str) -> None:
 
 _stage_command("select", SELECT, "Score the facts, and choose those for the summary.")
 _stage_command("rewrite", REWRITE, "Write candidate summaries of the chosen facts.")
-_stage_command("rerank", RERANK, "Check the candidates against the source, and pick the best.")
+
+
+@command(app, {**RERANK, **RUN, **REFERENCE})
+def rerank(files: o.Files, output: o.Output = None, explained: Explain = False, **settings: Any) -> None:
+    """Check the candidates against the source, and pick the best."""
+    run = Run("rerank", files, settings)
+    run.write(output, None, _writer(run, "text", explain.summary, {}, laid_out=True) if explained else None)
+    run.finish()
 
 
 @command(app, {**CHECK, **RUN})

@@ -95,7 +95,7 @@ def _xlsx(names: list[str], file: TextIO) -> Iterator[_Add]:
                 if isinstance(cell, datetime.date):
                     timed = isinstance(cell, datetime.datetime) and cell.time() != datetime.time()
                     sheet.write_datetime(row, column, cell, moment if timed else day)
-                elif isinstance(cell, int | float | Decimal) and cell == cell and abs(cell) < 1e15:  # Excel's precision
+                elif isinstance(cell, int | float | Decimal) and abs(float(cell)) < 1e15:  # Excel has 15 digits.
                     sheet.write(row, column, cell)
                 elif text := _text(cell):
                     # The library would take a string in these tags for its own markup of rich text.

@@ -88,9 +88,15 @@ def office_file(data: bytes, limit: int) -> BytesIO:
     """The archive, unless it inflates past `limit`. Python unpacks no more of a member than its stated size."""
     with zipfile.ZipFile(BytesIO(data)) as archive:
         members = archive.infolist()
-    markup = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
-    if markup > limit or sum(member.file_size for member in members) > limit + len(data):
-        raise Unreadable(over(limit))
+        markup = [member for member in members if member.filename.endswith((".xml", ".rels"))]
+        if sum(m.file_size for m in markup) > limit or sum(m.file_size for m in members) > limit + len(data):
+            raise Unreadable(over(limit))
+        for member in markup:
+            with archive.open(member) as part:
+                untagged = 0
+                while piece := part.read(1 << 16):  # XML parsers are slow and greedy over one endless text.
+                    if (untagged := 0 if b"<" in piece else untagged + len(piece)) > MAX_CHARACTERS:
+                        raise Unreadable(TOO_LONG)
     return BytesIO(data)
 
 

@@ -14,6 +14,8 @@ _SPACE = re.compile(r"\s+")
 _NOT_ARTICLE = ("nav", "figcaption", "del", "s", "script", "style")
 _INLINE = {"hi", "ref", "code"}
 _WORD_ML = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
+# Word saves a text box twice, the second time as a fallback.
+_PARAGRAPHS = "descendant::w:p[descendant::w:t][not(ancestor::*[local-name() = 'Fallback'])]"
 # Of a paragraph's runs: not those of its text boxes, which are paragraphs too, nor hidden or moved ones.
 _RUN_PARTS = (
     ".//w:r[count(ancestor::w:p) = $depth][not(w:rPr/w:vanish[not(@w:val = '0')] or parent::w:moveFrom)]"
@@ -118,9 +120,9 @@ def _docx(data: bytes) -> str:
         document = docx.Document(office_file(data, MAX_MARKUP))
         styles = {style.style_id: (style.name or "").lower() for style in document.styles}
         parts = XPath(_RUN_PARTS, namespaces=_WORD_ML)
-        for paragraph in document.element.body.iter("{*}p"):
-            style = styles.get(paragraph.style, "") if hasattr(paragraph, "style") else "caption"
-            if style.startswith(("caption", "toc")) or next(paragraph.iterancestors("{*}Fallback"), None) is not None:
+        for paragraph in XPath(_PARAGRAPHS, namespaces=_WORD_ML)(document.element):
+            style = styles.get(paragraph.style, "")
+            if style.startswith(("caption", "toc")):
                 continue
             listed = style.startswith("list") or paragraph.find("{*}pPr/{*}numPr") is not None
             mark = "# " if style.startswith(("heading", "title", "subtitle")) else "- " if listed else ""

@@ -3,8 +3,10 @@
 import re
 import threading
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from ctypes import c_double
 from dataclasses import dataclass
 from heapq import nlargest, nsmallest
@@ -13,10 +15,10 @@ from math import hypot
 from statistics import median_low
 from typing import Any
 
-from esr.files import MAX_CHARACTERS, TOO_LONG, Unreadable
+from esr.files import MAX_CHARACTERS, TOO_LONG, Unreadable, over
 from esr.formats import joined, parsing
 from esr.progress import notice
-from esr.text.segment import BULLET, SPEAKER
+from esr.text.lines import BULLET, SPEAKER
 from esr.text.terms import unwrap
 
 _PDFIUM = threading.Lock()  # The library is not safe for two threads, even on different files.
@@ -29,6 +31,7 @@ _WORD = r"\w+(?:-\w+){0,4}"
 # Shares of the page's height.
 _MARGIN, _RIM = 0.09, 0.04
 _FULL_LINE = 25
+_PAGE_BYTES = 2 * MAX_CHARACTERS
 
 
 @dataclass
@@ -49,6 +52,7 @@ class _Line:
 
 
 def read(data: bytes, name: str) -> str:
+    _check_streams(data)
     with _PDFIUM, parsing("a PDF"):
         pages, pictures = _pages(data)
     sizes: Counter[float] = Counter()
@@ -67,6 +71,17 @@ def read(data: bytes, name: str) -> str:
     words = Counter(re.findall(_WORD, " ".join(line.text for line in chain(*pages)).lower()))
     paragraphs = _paragraphs(pages, size, leading)
     return joined(("# " * _is_heading(lines, size), _unbroken(lines, words)) for lines in paragraphs)
+
+
+def _check_streams(data: bytes) -> None:
+    """PDFium holds a page in a hundred times its size, and ends the process if memory runs out."""
+    for match in re.finditer(rb">>\s*stream\r?\n", data):
+        described = data[max(0, match.start() - 1000) : match.start()].rpartition(b" obj")[2]
+        if not re.search(rb"/Image\b|/EmbeddedFile|/Length1", described):
+            with suppress(zlib.error):
+                packed = memoryview(data)[match.end() : data.find(b"endstream", match.end())]
+                if len(zlib.decompressobj().decompress(packed, _PAGE_BYTES)) == _PAGE_BYTES:
+                    raise Unreadable(over(_PAGE_BYTES))
 
 
 def _is_heading(lines: list[_Line], size: float) -> bool:

@@ -17,10 +17,23 @@ from esr.formats.columns import SAMPLE_ROWS, folded, text_column
 _Cells: TypeAlias = tuple[int, Sequence[Any], str | None]
 
 _NAME_WORDS = 12
+_EMPTY_ROWS = 2_000_000
+# A cell that is too long but not this long fails alone.
+_CELL_CHARACTERS = 4 * MAX_CHARACTERS
 
 
 def _filled(cell: Any) -> bool:
     return cell is not None and bool(str(cell).strip())
+
+
+def _filled_rows(rows: Iterable[_Cells]) -> Iterator[_Cells]:
+    last = 0
+    for row in rows:
+        if any(map(_filled, row[1])):
+            last = row[0]
+            yield row
+        elif row[0] - last > _EMPTY_ROWS:
+            raise Unreadable(f"It inflates to over {_EMPTY_ROWS:,} empty rows in a run.")
 
 
 def _header(rows: Sequence[Sequence[Any]], wanted: str) -> int | None:
@@ -42,7 +55,7 @@ def _is_sentence(cell: str) -> bool:
 
 
 def _table(rows: Iterable[_Cells], wanted: str, unit: str) -> Iterator[Row]:
-    filled = (row for row in rows if any(map(_filled, row[1])))
+    filled = _filled_rows(rows)
     if not (sample := list(islice(filled, SAMPLE_ROWS))):
         return
     if (start := _header([cells for _, cells, _ in sample], wanted)) is None:
@@ -68,7 +81,7 @@ def _table(rows: Iterable[_Cells], wanted: str, unit: str) -> Iterator[Row]:
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[_Cells]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), _CELL_CHARACTERS))
     used: list[str] = []
     reader = csv.reader(
         (used.append(line) or line for line in lines),  # type: ignore[func-returns-value]
@@ -83,7 +96,7 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[_Cells]:
         except StopIteration:
             return
         except csv.Error:
-            if sum(map(len, used)) > MAX_CHARACTERS:
+            if sum(map(len, used)) > _CELL_CHARACTERS:
                 raise Unreadable(f"Line {number}: {TOO_LONG}") from None
             # Tab-separated files are often written without quoting, so there a quotation mark is just text.
             error = None if delimiter == "\t" else "A quotation mark is not closed, or not doubled inside quotes."
@@ -157,7 +170,7 @@ def parquet(file: BufferedReader) -> tuple[Any, Iterator[Row]]:
         source = file if file.seekable() else BytesIO(read_bytes(file, MAX_BYTES))
         table = pyarrow().parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
     groups = map(table.metadata.row_group, range(table.num_row_groups))
-    if any(group.total_byte_size > 4 * MAX_CHARACTERS * max(1, group.num_rows) for group in groups):
+    if any(group.total_byte_size > _CELL_CHARACTERS * max(1, group.num_rows) for group in groups):
         raise Unreadable(TOO_LONG)
 
     def rows() -> Iterator[Row]:

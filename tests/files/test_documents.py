@@ -127,6 +127,7 @@ REFUSED = {
     "bomb.csv.gz": (lambda: BOMB, "10,000,000"),
     "bomb.docx": (lambda: inflating(d.word("Ann left."), "word/document.xml"), "inflates"),
     "bomb.xlsx": (lambda: inflating(d.workbook(a=[["text"]]), "xl/worksheets/sheet1.xml"), "inflates"),
+    "bomb.pdf": (lambda: d.one_page("word " * 4_100_000), "inflates"),
     "scan.pdf": (d.scan, "scanned"),
     "locked.pdf": (lambda: d.pdf("Ann left.", password="secret"), "encrypted"),
     "locked.docx": (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "encrypted"),
