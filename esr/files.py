@@ -81,10 +81,11 @@ def decode(data: bytes) -> str:
 
 
 def lines(file: BufferedReader) -> Iterator[str]:
-    """Lines with their ends. Each is decoded alone, since the first accent may come late in a file."""
-    encoding = encoding_of(file.peek())
-    wide = encoding.startswith(("utf-16", "utf-32"))
-    text, blank = TextIOWrapper(file, encoding if wide else "latin-1", newline=""), 0
+    """Lines with their ends. Unless characters are wide, each is decoded alone: the first accent may come late."""
+    head = file.peek()
+    wide = b"\0" in head[: max(4, head.find(b"\n"))]
+    encoding = encoding_of(head) if wide else "latin-1"
+    text, blank = TextIOWrapper(file, encoding, newline=""), 0
     try:
         while line := text.readline(MAX_BYTES):
             blank = blank + len(line) if line.isspace() else 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from esr.errors import InputError
-from esr.files import MAX_BYTES, Unreadable, encoding_of, lines, opened, read_bytes
+from esr.files import MAX_BYTES, Unreadable, lines, opened, read_bytes
 from esr.formats import BY_SUFFIX, Format, Row, detect, pdf, suffix_of, tables
 from esr.formats.columns import DEFAULT
 from esr.formats.documents import READERS
@@ -70,7 +70,7 @@ class File:
         elif format == "pdf":
             yield Row({DEFAULT: pdf.read(read_bytes(file, MAX_BYTES), self.name)}, "")
         elif format in ("csv", "tsv"):
-            self.plain_utf8 = encoding_of(file.peek()) in ("utf-8", "ascii")
+            self.plain_utf8 = not {"\ufeff", "\ufffd"} & set(file.peek().decode(errors="replace")[:-1])
             self.delimiter, rows = tables.delimited(lines(file), self._column)
             yield from rows
         elif format == "xlsx":

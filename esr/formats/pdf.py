@@ -30,7 +30,7 @@ _SENTENCE_END = re.compile(r"[.!?:][\"”’')\]]*$")
 _WORD = r"\w+(?:-\w+){0,4}"
 # Shares of the page's height.
 _MARGIN, _RIM = 0.09, 0.04
-_FULL_LINE = 25
+_LONG_LINE = 25
 _PAGE_BYTES = 2 * MAX_CHARACTERS
 
 
@@ -38,7 +38,7 @@ _PAGE_BYTES = 2 * MAX_CHARACTERS
 class _Line:
     """Positions are in points. `top` is the baseline too, unless PDFium gave two lines as one.
 
-    `height` is the share of the page that lies below. A `full` line fills most of its column.
+    `height` is the share of the page that lies below.
     """
 
     text: str
@@ -181,9 +181,7 @@ def _paragraphs(pages: list[list[_Line]], size: float, leading: float) -> Iterat
     for page in pages:
         end = max((count for count, line in enumerate(page, 1) if line.size > 0.9 * size), default=len(page))
         for number, line in enumerate(page):
-            near = (other for other in page[max(0, number - 3) : number + 4] if abs(other.left - line.left) <= 4 * size)
-            width = max(other.right for other in near) - line.left
-            line.full = len(line.text) >= _FULL_LINE and line.right - line.left > 0.7 * width
+            line.full = _is_full(page, number)
             waiting = body if number < end else notes
             if waiting and _carries_on(waiting[-1][-1], line, leading):
                 waiting[-1].append(line)
@@ -193,6 +191,16 @@ def _paragraphs(pages: list[list[_Line]], size: float, leading: float) -> Iterat
                 del body[:], notes[:]
             waiting.append([line])
     yield from (*body, *notes)
+
+
+def _is_full(page: list[_Line], number: int) -> bool:
+    """Whether the line broke for lack of room. Short lines may be a list, unless one is plainly wrapped."""
+    line = page[number]
+    near = [other for other in page[max(0, number - 3) : number + 4] if abs(other.left - line.left) <= 4 * line.size]
+    word = page[number + 1].text.partition(" ")[0] if number + 1 < len(page) else line.text[:8]
+    needed = (line.right - line.left) * (1 + (1 + len(word)) / len(line.text))
+    wrapped = len(line.text) >= _LONG_LINE or any(other.text[0].islower() for other in near)
+    return wrapped and needed > 0.8 * (max(other.right for other in near) - line.left)
 
 
 def _carries_on(line: _Line, following: _Line, leading: float) -> bool:

@@ -36,6 +36,7 @@ def test_every_format_gives_the_articles_own_words(files, accented):
     for name, data in files.items():
         paragraphs = [block for block in text_of(name, data).split("\n\n") if not block.startswith("# ")]
         assert " ".join(paragraphs).split() == accented.split(), name
+        assert all(paragraph.rstrip().endswith((".", '."')) for paragraph in paragraphs), name
 
 
 def test_every_format_gives_the_same_summary(cli, tmp_path, files):

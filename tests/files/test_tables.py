@@ -62,6 +62,11 @@ def test_a_broken_row_is_named_and_its_neighbours_are_whole():
     assert "line 3" in found[1] and "3 cells" in found[1] and "line 5" in found[3]
 
 
+def test_a_binary_line_fails_alone():
+    first, bad, last = texts("a.jsonl", b'{"text": "Ann left."}\n\0\x81\x01\n{"text": "Bo came."}')
+    assert (first, last) == ("Ann left.", "Bo came.") and "line 2" in bad
+
+
 def test_an_accent_far_down_a_windows_file_is_read_right():
     rows = [["id", "text"], *[[1, ONE]] * 3000, [2, "The café’s door shut."]]
     assert texts("a.csv", d.table(rows).encode("cp1252"))[-1] == "The café’s door shut."
