@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from esr.record import Candidate, Evidence, Fact, Record
-from esr.text.draft import offsets, runs
+from esr.text.spans import offsets, runs
 from esr.text.terms import count_words, unwrap
 
 

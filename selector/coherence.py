@@ -85,7 +85,7 @@ class Coherence:
         return reading.leans or _has_loose_noun(draft, known)
 
     def _opening(self, draft: Draft) -> list[str]:
-        return words(self._record.sentence_text(draft.sentence))[:3]
+        return words(self._record.sentence_text(draft.sentence)[:80])[:3]
 
     def _mention(self, fact: Fact) -> str:
         return self._record.text[slice(*fact.subject.own_spans[0])].lower()

@@ -1,12 +1,13 @@
 """Which drafts are no whole sentence, whatever stands around them."""
 
 import re
+from itertools import pairwise
 
 from esr.extraction import WHOLE_SENTENCE
 from esr.record import Fact, Record
 from esr.text.draft import Draft
 from esr.text.lexicon import COORDINATORS, MONTHS, OPEN_ENDINGS, PREPOSITIONS, SPEECH, WEEKDAYS, word_set
-from esr.text.terms import words
+from esr.text.terms import count_words, words
 
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
@@ -17,10 +18,11 @@ _END_OF_RANGE = re.compile(r"\bto\b")
 # These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
 _ADJUNCTS = (COORDINATORS | WEEKDAYS) | word_set(
     "after before when while whilst because since until although though so following despite amid during ahead "
-    "according where in at near across outside throughout last this next yesterday today tonight earlier later "
+    "according in at near across outside throughout last this next yesterday today tonight earlier later "
     "recently including"
 )
-_SHORTEST_ARTICLE = 5
+_UNFINISHED = OPEN_ENDINGS | word_set("what how why who which")
+_SHORTEST_ARTICLE = 70
 
 
 class Fragments:
@@ -32,8 +34,9 @@ class Fragments:
         self._is_prose = 3 * len(stated | ordered) >= 2 * count >= 6
         self._instructs = 7 * len(ordered) >= count
         # A headline, or the summary of a chat or a few sentences, lives by cutting. An article has other facts.
+        size = sum(count_words(record.sentence_text(number)) for number in content)
         is_chat = any(qualifier.kind == "speaker" for fact in facts for qualifier in fact.qualifiers)
-        self._is_strict = record.settings.style == "prose" and count >= _SHORTEST_ARTICLE and not is_chat
+        self._is_strict = record.settings.style == "prose" and count > 2 and size >= _SHORTEST_ARTICLE and not is_chat
         # A comment is stated with the fact that it is about. Alone, it is about nothing.
         self._comments = {q.spans[0][1] for f in facts for q in f.qualifiers if q.kind == "comment" and q.spans}
 
@@ -49,39 +52,43 @@ class Fragments:
         return any(not f.subject.text and (WHOLE_SENTENCE in f.extractors or not instructs) for f in draft.facts)
 
     def _breaks_off(self, draft: Draft) -> bool:
-        ending = words(draft.text)[-1:]
-        if not OPEN_ENDINGS.isdisjoint(ending) and (
-            self._is_prose or ending != words(self._record.sentence_text(draft.sentence))[-1:]
+        ending, source = words(draft.text)[-1:], words(self._record.sentence_text(draft.sentence)[-40:])[-1:]
+        if (OPEN_ENDINGS.intersection(ending) and self._is_prose) or (
+            _UNFINISHED.intersection(ending) and ending != source
         ):
             return True
-        if all(
-            not f.object.text and f.subject.text and SPEECH.intersection(words(f.relation.text)[-1:])
-            for f in draft.facts
-        ):
-            return True
-        return any(self._is_cut(fact, draft) for fact in draft.facts if fact.relation.spans)
+        return all(map(_lacks_a_part, draft.facts)) or any(
+            self._is_cut(f, draft) for f in draft.facts if f.relation.spans
+        )
 
     def _is_cut(self, fact: Fact, draft: Draft) -> bool:
-        """Whether the source goes on, after a fact's last word, with words that the fact may need."""
+        """Whether the source goes on with words that the fact may need, at its end or before a preposition."""
         text, (_, limit) = self._record.text, self._record.sentence_span(fact.sentence)
         parts = (fact.relation, fact.object, *(q for q in fact.qualifiers if q.kind == "restriction"))
-        end = max(end for part in parts for _, end in part.own_spans)
-        if _OPEN_RANGE.search(draft.text) and _END_OF_RANGE.search(text, end, limit):
+        spans = sorted(span for part in parts for span in part.own_spans if span >= fact.relation.spans[0])
+        if _OPEN_RANGE.search(draft.text) and _END_OF_RANGE.search(text, spans[-1][1], limit):
             return True
-        if not (following := _NEXT_WORDS.match(text, end, limit)):
-            return False
-        stated = (span for known in draft.facts for part in known.parts for span in part.own_spans)
-        if any(start < following.end("word") and end < stop for start, stop in stated):
-            return False
+        breaks = [
+            end for (_, end), (a, b) in pairwise(spans) if self._is_strict and text[a:b].split()[0] in PREPOSITIONS
+        ]
+        stated = [span for known in draft.facts for part in known.parts for span in part.own_spans]
+        return any(
+            self._needs(fact, following)
+            for end in (*breaks, spans[-1][1])
+            if (following := _NEXT_WORDS.match(text, end, limit))
+            and not any(start < following.end("word") and end < stop for start, stop in stated)
+        )
+
+    def _needs(self, fact: Fact, following: re.Match[str]) -> bool:
         word, then = following["word"].lower(), (following["then"] or "").lower()
-        dated = word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())
         # A past figure without its year would read as today's.
         undated = word == "in" and then.isdigit() and any(map(str.isdigit, fact.object.text))
-        if following["inside"] or undated:
-            return bool(following["inside"]) or self._is_strict
-        if word in _ADJUNCTS or dated:
+        if following["inside"] or (undated and self._is_strict):
+            return True
+        if word in _ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
             return False
-        return self._is_strict or not fact.object.text or (text.endswith("ing", 0, end) and word not in PREPOSITIONS)
+        after_participle = following.string.endswith("ing", 0, following.start()) and word not in PREPOSITIONS
+        return self._is_strict or not fact.object.text or after_participle
 
     def _is_detached(self, draft: Draft) -> bool:
         """Whether it is only a concession, a comment, an unclaimed quotation, or a clause that described a noun."""
@@ -102,6 +109,14 @@ class Fragments:
         verb = fact.relation.spans[0][0]
         before = _RESTRICTIVE.search(self._record.text, max(0, verb - 12), verb)
         return before is not None and (len(before[0].split()) > 1 or not fact.quotes_its_verb)
+
+
+def _lacks_a_part(fact: Fact) -> bool:
+    """ "Lee tweeted", "Lee to take victory" and "According to, it rose" are misreadings."""
+    relation = words(fact.relation.text)
+    unsaid = not fact.object.text and not SPEECH.isdisjoint(relation[-1:])
+    unsourced = any(q.text.lower() == "according to" for q in fact.qualifiers)
+    return unsourced or (bool(fact.subject.text) and (unsaid or relation[:1] == ["to"]))
 
 
 def _can_stand_alone(fact: Fact) -> bool:

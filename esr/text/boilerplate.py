@@ -132,12 +132,12 @@ class _Page:
 
     def earlier_mail(self, content: list[int]) -> Iterator[int]:
         """The message that a reply quotes: lines that open with ">", or all that follows its header."""
-        markers = [n for n, line in enumerate(self.lines) if _EARLIER_MAIL.match(line)]
+        markers = {n for n, line in enumerate(self.lines) if _EARLIER_MAIL.match(line)}
         first = self.line_of[content[0]]
-        headers = [n for n, line in enumerate(self.lines) if n > first and line.startswith("From: ")]
+        headers = {n for n, line in enumerate(self.lines) if n > first and line.startswith("From: ")}
         quoted = {n for n, line in enumerate(self.lines) if line.startswith(">")}
         if markers or headers:
-            quoted = quoted or {*range(min(markers + headers), len(self.lines))}
+            quoted = quoted or {*range(min(markers | headers), len(self.lines))}
         elif quoted.isdisjoint((first, len(self.lines) - 1)) and not GREETING.match(self.lines[0]):
             return  # In the middle of an article, ">" sets off a quotation.
         own = [n for n in content if self.line_of[n] not in quoted and self.line_of[n] not in markers]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from esr.record import Fact, Part, Qualifier, Span
-from esr.text.draft import offsets
+from esr.text.spans import offsets
 from esr.tree import Document
 
 from ..matching import squeeze

@@ -3,7 +3,12 @@ import pytest
 from esr.text.draft import drafts
 from esr_selector.coherence import Coherence
 
-OPENING = "Acme opened a plant in Leeds. Mayor Shaun Wright cut the ribbon. Rain fell all day. Trains ran late. "
+OPENING = (
+    "Acme opened a new plant for the making of gearboxes on the edge of Leeds after two years of building work. "
+    "Mayor Shaun Wright cut the ribbon in front of a small crowd of workers, neighbours and local reporters. "
+    "Rain fell all day on the marquee that had been put up in the car park. "
+    "Trains to the city ran late for most of the afternoon and well into the evening. "
+)
 
 
 @pytest.mark.parametrize(
@@ -11,6 +16,7 @@ OPENING = "Acme opened a plant in Leeds. Mayor Shaun Wright cut the ribbon. Rain
     [
         ("Staff dragged the boy to the shore.", "(Staff; dragged; the boy)", True),
         ("Staff dragged the boy to the shore.", "the boy to the shore)", False),
+        ("Prices range from $5 in May to $9.", "from; $5)", True),
         ("Staff found a boy in the lake.", "(Staff; found; a boy)", False),
         ("Workers sprayed the walls that attract wasps.", "; attract; wasps", True),
         ("Bo Ek, who leads the union, resigned.", "; leads; the union", False),
