@@ -30,8 +30,10 @@ def _joined(record: Record | None) -> str:
 
 
 def _with_oracle_facts(record: Record, references: Sequence[str], oracle: Selector) -> Record:
+    """The record with the best facts selected, free of the user's limits."""
     facts = [replace(fact, pin=False, drop=False) for fact in record.facts or []]
-    ideal = replace(record, facts=facts, candidates=None, meta={"reference": list(references)})
+    settings = replace(record.settings, words=None, keep=[], avoid=[])
+    ideal = replace(record, settings=settings, facts=facts, candidates=None, meta={"reference": list(references)})
     (scores,) = oracle.score([ideal])
     for fact, score in zip(facts, scores):
         fact.score, fact.selected = score, score > 0.5

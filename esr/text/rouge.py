@@ -31,7 +31,7 @@ def ngrams(items: Sequence[str], size: int) -> Counts:
 
 
 def matches(candidate: Counts, reference: Counts) -> int:
-    return sum(min(count, reference[gram]) for gram, count in candidate.items() if gram in reference)
+    return sum([min(candidate[gram], reference[gram]) for gram in candidate.keys() & reference.keys()])
 
 
 def overlap(candidate: Counts, reference: Counts) -> Overlap:
@@ -49,16 +49,20 @@ class _Subsequences:
 
     def _columns(self, other: Sequence[str]) -> list[tuple[int, int]]:
         """For each token, where the row has it, and clear bits where the subsequence grows (Hyyrö 2004)."""
-        column, columns = self._all, []
-        for token in other:
-            if equal := self._places.get(token, 0):
+        column, columns, repeats = self._all, [], True
+        for equal in map(self._places.get, other):
+            if equal:
                 met = column & equal
-                column = (column + met | column - met) & self._all
-            columns.append((equal, column))
+                column, repeats = (column + met | column - met) & self._all, False
+                columns.append((equal, column))
+            elif not repeats:  # Of a run of tokens that the row lacks, one tells as much as all.
+                columns.append((0, column))
+                repeats = True
         return columns
 
     def length(self, other: Sequence[str]) -> int:
-        return (self._all ^ self._columns(other)[-1][1]).bit_count() if other else 0
+        columns = self._columns(other)
+        return (self._all ^ columns[-1][1]).bit_count() if columns else 0
 
     def positions(self, other: Sequence[str]) -> Iterator[int]:
         """The row's positions in the one longest subsequence that ROUGE traces back."""
