@@ -117,16 +117,17 @@ def recombined(records):
     return measure(records, summaries)
 
 
-def compare(validation, records, made):
+def compare(validation, records, made, without):
     """Every way to pick. Only the rows that say so use the validation split's references."""
     fitting, test = Pools(validation), Test(records)
     length = round(fmean(count_words(references(record)[0]) for record in validation))
 
     def fitted(features, target, words=None):
-        return test.by_weights(fit(fitting, Fitting(features, target_words=words), target, made)[0], made)
+        names = [name for name in feature_names(features) if name not in without]
+        return test.by_weights(fit(fitting, Fitting(names, target_words=words), target, made)[0], made)
 
     rows = test.baselines("top beam")
-    rows |= {f"{name} alone": fitted([name], "pool") for name in feature_names(OURS) if name != "order"}
+    rows |= {f"{name} alone": fitted([name], "pool") for name in feature_names(OURS) if name not in ("order", *without)}
     rows |= {f"paper, {target}": fitted(["paper"], target) for target in PSEUDO_TARGETS}
     rows["paper, lead-3, told the references' mean length"] = fitted(["paper"], "lead-3", length)
     rows["ours, lead-3"] = fitted(OURS, "lead-3")
@@ -164,7 +165,7 @@ def pools(args):
         if args.prepare:
             Pools(splits[0] + splits[1]).table({n: made.get(n, None, 0) for n in ("bertscore", "bartscore")})
         else:
-            results[name] = compare(*splits, made)
+            results[name] = compare(*splits, made, args.without)
     if results:
         report(results)
 
@@ -209,6 +210,7 @@ if __name__ == "__main__":
     parser.add_argument("part", nargs="?", choices=parts, default="beams")
     parser.add_argument("--limit", type=int, help="texts of each split")
     parser.add_argument("--samples", type=Path, default=cache_folder() / "samples", help="where the samples are kept")
+    parser.add_argument("--without", nargs="+", default=[], metavar="FEATURE", help="bertscore takes hours on a CPU")
     parser.add_argument("--prepare", action="store_true", help="only fill the caches, as is best done on a GPU")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)
