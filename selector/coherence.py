@@ -35,7 +35,7 @@ _DESCRIPTION = re.compile(r"The ((?:[a-z\d][\w-]* ?){1,3})")
 _LOOKS_BACK = word_set("incident problem move decision latter same case issue change result comments remarks")
 _DOES_SO = re.compile(r"\b(?:do(?:es|ing|ne)?|did) (?:just that|so|the same)\b")
 _FULL_NAME = re.compile(r"\b(?!Mrs?\b|Ms\b|Miss\b|Dr\b)[A-Z][a-z]+\s(?=([A-Z][\w'’-]+))")
-_TITLED = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Dr)\.? ([A-Z][\w'’-]+)\b(?! [A-Z])")
+_NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
 
 class Coherence:
@@ -49,8 +49,10 @@ class Coherence:
             for first, second in pairwise(content)
             if record.document_of(first) == record.document_of(second)
         }
-        self._readings: dict[tuple[str | int, ...], _Reading] = {}
-        self._surnames = {name for n in content for name in _FULL_NAME.findall(record.sentence_text(n))}
+        self._readings: dict[tuple[str, tuple[int, ...]], _Reading] = {}
+        # The first sentence that gives each name after another, and the surnames that extraction has resolved.
+        self._named = {name: n for n in reversed(content) for name in _FULL_NAME.findall(record.sentence_text(n))}
+        self._people = {self._mention(fact) for fact in record.facts or [] if fact.subject.mention}
 
     def faults(self, sentences: list[Draft]) -> int:
         readings = [self._reading(draft) for draft in sentences]
@@ -64,31 +66,40 @@ class Coherence:
 
     def _reading(self, draft: Draft) -> "_Reading":
         """The chooser asks about the same drafts many times."""
-        if (key := (draft.text, *draft.ids)) not in self._readings:
+        if (key := (draft.text, tuple(draft.ids))) not in self._readings:
             self._readings[key] = _Reading(draft, self._fragments.is_broken(draft))
         return self._readings[key]
 
     def _points_back(self, draft: Draft, reading: "_Reading", previous: Draft | None, known: set[str]) -> bool:
         """Whether a sentence leans on one that the summary lacks. `known` holds the stems of those before it."""
-        if any(name in self._surnames and not content_stems(name) <= known for name in _TITLED.findall(draft.text)[:1]):
-            return draft.sentence in self._before
+        if self._is_unintroduced(draft, known):
+            return True
         if draft.sentence not in self._before:
             # Nothing precedes it in the text, so only a pronoun whose noun was cut away can dangle.
             opening = words(draft.text)[:1]
             return not previous and bool(_POINTERS.intersection(opening)) and opening[0] not in self._opening(draft)
         if previous and previous.sentence in (draft.sentence, self._before[draft.sentence]):
             return False
-        if previous and any(fact.subject.mention and self._mention(fact) in _POINTERS for fact in draft.facts):
+        if previous and any(fact.subject.mention and self._mention(fact).lower() in _POINTERS for fact in draft.facts):
             return False
         if (turn := _turn(draft)) is not None:
             return _is_reply(draft, turn) or (not previous and not (_SINGULAR | _PLURAL).isdisjoint(words(turn)[:1]))
         return reading.leans or _has_loose_noun(draft, known)
 
+    def _is_unintroduced(self, draft: Draft, known: set[str]) -> bool:
+        """Whether someone whom the text has named in full comes into the summary by a surname."""
+        for match in _NAME.finditer(draft.text):
+            *given, name = match["name"].split()
+            is_person = bool(match["title"]) or name in self._people
+            if is_person and not given and self._named.get(name, draft.sentence) < draft.sentence:
+                return not content_stems(name) <= known | content_stems(draft.text[: match.start()])
+        return False
+
     def _opening(self, draft: Draft) -> list[str]:
         return words(self._record.sentence_text(draft.sentence)[:80])[:3]
 
     def _mention(self, fact: Fact) -> str:
-        return self._record.text[slice(*fact.subject.own_spans[0])].lower()
+        return self._record.text[slice(*fact.subject.own_spans[0])]
 
     def _is_unanswered(self, draft: Draft, following: list[Draft]) -> bool:
         return draft.text.endswith("?") and not any(self._before.get(d.sentence) == draft.sentence for d in following)
@@ -107,6 +118,8 @@ class _Reading:
         """Whether two documents' statements of one fact meet, or most words recur, or a subject with its verb."""
         shorter, shared = min(len(self.stems), len(other.stems)), len(self.stems & other.stems)
         if (self.sentence in other.echoes and other.sentence in self.echoes) or (3 < shorter <= shared / _REPEATED):
+            return True
+        if self.sentence == other.sentence and shared == shorter:
             return True
         return shared > 2 and any(
             ours and ours == theirs and len(verb & again) > 1

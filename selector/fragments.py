@@ -10,6 +10,8 @@ from esr.text.lexicon import COORDINATORS, MONTHS, OPEN_ENDINGS, PREPOSITIONS, S
 from esr.text.terms import count_words, words
 
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
+_SUBORDINATOR = re.compile(rf"{_CONCESSION.pattern}|\b(?:as|when)\s+$", re.IGNORECASE)
+_HYPHENED = re.compile(r"(?<=\w-)")
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
 _RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
 _NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
@@ -41,7 +43,9 @@ class Fragments:
         self._comments = {q.spans[0][1] for f in facts for q in f.qualifiers if q.kind == "comment" and q.spans}
 
     def is_broken(self, draft: Draft) -> bool:
-        return self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
+        starts = [fact.subject.own_spans[0][0] for fact in draft.facts if fact.subject.spans]
+        mid_word = bool(starts) and _HYPHENED.match(self._record.text, min(starts)) is not None
+        return mid_word or self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
 
     def _lacks_subject(self, draft: Draft) -> bool:
         """In running prose, a sentence with no subject is a misreading, unless it asks or instructs."""
@@ -91,10 +95,11 @@ class Fragments:
         return self._is_strict or not fact.object.text or after_participle
 
     def _is_detached(self, draft: Draft) -> bool:
-        """Whether it is only a concession, a comment, an unclaimed quotation, or a clause that described a noun."""
+        """Whether it is only a side clause, a comment, an unclaimed quotation, or a clause that described a noun."""
         text, (start, end) = self._record.text, self._record.sentence_span(draft.sentence)
+        opener = _SUBORDINATOR if self._is_strict else _CONCESSION
         conceded = all(
-            fact.subject.spans and _CONCESSION.search(text, start, fact.subject.own_spans[0][0]) for fact in draft.facts
+            fact.subject.spans and opener.search(text, start, fact.subject.own_spans[0][0]) for fact in draft.facts
         )
         unclaimed = any(qualifier.kind == "quotation" for qualifier in draft.facts[0].qualifiers)
         describes = self._is_strict and (draft.reordered or all(map(self._singles_out, draft.facts)))

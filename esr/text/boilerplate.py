@@ -31,12 +31,12 @@ _NOTICE = re.compile(
     r"|media playback is|this (?:material|article) may not be|e-mail to a friend)"
     r"|all rights reserved|contributed to this (?:report|story|article)|you are not the intended recipient"
     r"|\bthis (?:e-?mail|message|communication)\b.{0,80}\b(?:confidential|privileged|in error|intended (?:solely|only))"
-    r"|\b(?:notify|contact) the sender\b",
+    r"|\b(?:notify|contact) the sender\b|\b(?:integrity of|liable for) th(?:is|e) (?:message|e-?mail)\b",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"(?:thanks?(?: you)?(?: (?:so|very) much| again| a lot| in advance)?(?: for your (?:\w+ )?\w+)?|hi|hello|hey|bye"
-    r"|h+m+|(?:ha|he){2,}h?|lo+l|xd+|wo+w|omg|o+h+|wait|:-?[dpo]"
+    r"(?:thanks?(?: you)?(?: (?:so|very) much| again| a lot| in advance)?(?: for your (?:\w+ )?\w+)?"
+    r"|(?:hi|hello|hey|bye)(?: \w+)?|h+m+|(?:ha|he){2,}h?|lo+l|xd+|wo+w|omg|o+h+|wait|:-?[dpo]"
     r"|(?:i )?hope (?:you(?: are|['’]re)|all is|this (?:\S+ )?finds you) (?:doing )?well"
     r"|(?:if you have )?any (?:\w+ )?questions(?: or \w+)?,? "
     r"(?:please|feel free|just|let|call|do not|don['’]t)\b.{0,90}"

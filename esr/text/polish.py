@@ -23,6 +23,10 @@ _VOWEL_SOUND = re.compile(
 _SUBJECT_COMMA = re.compile(
     r"^((?:[^\s,]+ ){0,5}[A-Z][\w-]+),(?= (?:is|was|has|had|will|sa(?:id|ys) (?:s?he|it|that))\b[^,]*$)"
 )
+_ASKS = re.compile(
+    r"(?:(?:How|Why|What|When|Where) (?:do|does|did|is|are|will|would|can|should) (?!not\b)"
+    r"|(?:Do|Did|Are|Will|Would|Can|Could|Have) (?:you|u|we|I) )(?!.*\b(?:is|was)\b)"
+)
 _ENDED = re.compile(r"[.!?…][\"”’']?$")
 
 
@@ -73,7 +77,9 @@ def finish(sentence: str, style: str) -> str:
     sentence = re.sub(r"^(\W?)([a-z][a-z'’-]*(?=[\s,:]|$))", lambda m: m[1] + m[2].capitalize(), sentence)
     if style == "headline":
         return re.sub(r"(?<=\w\w|.[%)])\.$", "", sentence)
-    return sentence if _ENDED.search(sentence) or not sentence else f"{sentence}."
+    if _ENDED.search(sentence) or not sentence:
+        return sentence
+    return sentence + ("?" if _ASKS.match(sentence) else ".")
 
 
 def mend(sentence: str, source: str) -> str:

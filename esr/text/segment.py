@@ -33,7 +33,7 @@ _CARRIES_ON = re.compile(
 # A caption that ends in a quotation mark or bracket has no full stop, and scraped text may lack the space after one.
 # The splitter also takes a few common words for abbreviations.
 _UNMARKED_END = re.compile(
-    r"(?<=[a-z][a-z])['’\"”)](?=\s+(?:The|A|An|He|She|It|They|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
+    r"(?<=[a-z][a-z])['’\"”)](?=\s+(?:The|An?|He|She|It|They|We|This|But|In|However|Scroll)\b[ ,] ?[a-z])"
     r"|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]+,? [a-z])"
     r"|(?<=[a-z]{2})[.!?],(?= [A-Z][a-z]* [a-z])"
     r"|(?:\b(?:me|May|[Nn]o|ill|art|OK|ok|miss|arc)|\w['’][ts]|\dm)\.[\"”’')]*(?=\s+[\"“‘']?[A-Z])"

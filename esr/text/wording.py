@@ -13,6 +13,8 @@ from esr.text.terms import unwrap, words
 _THIRD_PERSON = {"am": "is", "'m": " is", "have": "has", "'ve": " has", "do": "does", "'ll": " will"}
 _UNINFLECTED = (MODALS - {"'ll", "'d"}) | word_set("was had did got went saw made took came left bought")
 _VERB = re.compile(r"\s*(['’]?[a-z]+?)(?=n['’]t|\b)", re.IGNORECASE)
+# Left out alone, one of these would run two phrases together.
+_BINDING = PREPOSITIONS | word_set("when where how what why")
 _TAGS = ("attribution", "stance")
 
 
@@ -121,7 +123,7 @@ class _Wording:
             return self.group.joints[start]
         if tag and tag.text.lower().startswith("according"):
             return ", "
-        if not any(character.isalnum() for character in gap) or gap.strip() in PREPOSITIONS:
+        if not any(character.isalnum() for character in gap) or gap.strip() in _BINDING:
             return gap
         if self.text[last - 2 : last - 1] == ",":
             return " "  # The comma is inside a closing quotation mark.

@@ -60,6 +60,7 @@ def is_source(tree: Tree, position: int) -> bool:
 def speech_tag(tree: Tree, verb: int, subject: Words) -> Words:
     """The words that report a clause: "Smith did not tell police", without time, place or the clause."""
     own = tree.children(verb, "aux", "cop", "iobj", "obj", "expl", "compound", "det", "amod", "case")
+    own += [c for c in tree.children(verb, "xcomp") if tree[c].upos == "ADJ"]  # "It became clear"
     adverbs = [c for c in tree.children(verb, "advmod") if is_negative(tree, c) or tree[c].lower.endswith("ly")]
     agents = [c for c in tree.children(verb, "obl") if preposition_text(tree, c) in ("by", "to")]
     return _brief(tree, {verb} | subject | phrase(tree, *own, *adverbs, *agents), verb)

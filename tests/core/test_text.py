@@ -71,6 +71,7 @@ def test_finish():
     assert finish('the plan "works ,', "prose") == "The plan works."
     assert finish("iPhone sales fell in the U.S.", "headline") == "iPhone sales fell in the U.S."
     assert mend("A Idaho man ran an survey", "A young Idaho man ran an online survey") == "An Idaho man ran a survey"
+    assert finish("would you like tea", "prose") == "Would you like tea?"
     assert mend("A money - making plan", "a new money-making plan") == "A money-making plan"
     assert finish("he said 'the twins' mother left' and 'so", "prose") == "He said 'the twins' mother left' and so."
 

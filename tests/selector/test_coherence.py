@@ -26,6 +26,9 @@ OPENING = (
         ("Critics will meet this week.", "this week", False),
         ("The 23-year-old denies the charge.", "denies", True),
         ("Mr Wright denies any delay.", "denies", True),
+        ("Wright resigned.", "resigned", False),
+        ("Wright left, and a judge ruled that Wright lied.", "; ruled;", True),
+        ("Prices rose as we moved away from coal.", "(we; moved", True),
     ],
 )
 def test_a_sentence_on_its_own(pipeline, sentence, piece, faulty):
