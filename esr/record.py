@@ -137,11 +137,15 @@ class Candidate(Struct, omit_defaults=True):
     aligned: bool = False
 
 
-class Length(Struct):
-    """What a selector trained for a domain asks of the chooser: so many words, each worth at least `price`."""
+class Length(Struct, omit_defaults=True):
+    """What a selector trained for a domain asks of the chooser: so many words, each worth at least `price`.
+
+    With `sentences`, they come from only that many of the text's sentences.
+    """
 
     words: int
     price: float
+    sentences: int | None = None
 
 
 class Source(Struct):

@@ -14,6 +14,7 @@ from esr.reading import references
 from esr.record import Length, Record
 from esr.text.draft import drafts
 from esr.text.rouge import Profile
+from esr.text.segment import split_sentences
 from esr.text.terms import count_words
 
 from .choose import LENGTHS, BudgetChooser, growth
@@ -22,7 +23,9 @@ from .words import WordIndex
 _PRICES = (0.15, 0.25, 0.35, 0.45, 0.55)
 # The chooser stays under its length, so that length lies above the references'.
 _STRETCHES = (1.0, 1.2, 1.4)
-_MOST_TEXTS = 100
+# A summary that keeps to a few sentences of its text needs room for them whole.
+_WHOLE_STRETCH = 2.5
+_MOST_TEXTS = 200
 
 
 class DomainLength:
@@ -41,13 +44,15 @@ def calibrate(validation: Sequence[Record], selector: Selector) -> dict[str, Any
     for style, usual in LENGTHS.items():
         own = [record for record in validation if record.settings.style == style]
         sentences, texts = ([r for r in own if (len(r.sentences or []) > 1) == many] for many in (False, True))
-        sentences, texts = _scored(sentences[: 5 * _MOST_TEXTS], selector), _scored(texts[:_MOST_TEXTS], selector)
+        sentences, texts = _scored(sentences[: 3 * _MOST_TEXTS], selector), _scored(texts[:_MOST_TEXTS], selector)
         if not own:
             continue
         length = usual
         if texts and style == "prose":
             typical = median(count_words(references(r)[0]) / growth(WordIndex(r).size) for r in texts)
-            length = _best(texts, [replace(usual, words=max(1, round(typical * stretch))) for stretch in _STRETCHES])
+            count = max(1, round(median(len(split_sentences(references(r)[0])) for r in texts)))
+            lengths = [replace(usual, words=max(1, round(typical * stretch))) for stretch in _STRETCHES]
+            length = _best(texts, [*lengths, replace(usual, words=round(typical * _WHOLE_STRETCH), sentences=count)])
         fitted[style] = msgspec.to_builtins(_best(sentences or texts, [replace(length, price=p) for p in _PRICES]))
     return fitted
 

@@ -113,11 +113,20 @@ class _Choice:
                 f"The pinned facts and kept phrases need {needed} words, and --words allows {limit}. "
                 "Raise it, or pin less."
             )
-        content = (fact for fact in self.open if fact.sentence in self.index.content)
+        sentences = self._sentences()
+        content = (fact for fact in self.open if fact.sentence in sentences)
         shortlist = sorted(content, key=lambda fact: -self._gain(fact, set(), set()))[: max(_SHORTLIST, self.target)]
         while fact := self._next(shortlist):
             self.chosen.append(fact)
         return self.chosen or [self._last_resort()]
+
+    def _sentences(self) -> set[int]:
+        """Those to choose from. Where summaries are a sentence or two, the best ones whole beat pieces of many."""
+        totals = dict.fromkeys(self.index.content, 0.0)
+        for fact in (fact for fact in self.open if fact.sentence in totals):
+            totals[fact.sentence] += self.scores[fact.id]
+        count = None if self.settings.words else self.length.sentences
+        return set(sorted(totals, key=lambda number: -totals[number])[: count and round(count * growth(self.index.size))])
 
     def _add_kept_phrases(self) -> None:
         for phrase in self.settings.keep:
