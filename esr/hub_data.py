@@ -27,4 +27,4 @@ def hub_rows(name: str, default_split: str) -> Iterator[dict[str, Any]]:
         rows = datasets.load_dataset(parts["name"], parts["config"], split=parts["split"] or default_split)
     except Exception as error:  # The library raises its own errors, the hub client's and Arrow's.
         raise InputError(f"{name} is no file, and does not load as a data set: {error}") from error
-    return iter(rows)
+    return (row for row in rows)

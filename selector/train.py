@@ -87,7 +87,7 @@ def train(
     for style, length in manifest.settings["lengths"].items():
         figures |= {f"{style} summaries: {name}": value for name, value in length.items()}
     if validation:
-        before = load(options.start_from and str(options.start_from), runtime)
+        before = load(str(options.start_from) if options.start_from else None, runtime)
         figures |= side_by_side(*(_agreement(own, validation, held_out) for own in (before, selector)))
     return figures
 

@@ -1,6 +1,8 @@
 """What every `train-` command has: its shared options, a config file, held-out data, and the card at the end."""
 
+import ctypes
 import inspect
+import platform
 import shlex
 import sys
 from collections import Counter
@@ -15,6 +17,7 @@ from typer import Argument, Context, Option, Typer
 from esr.cli import options as o
 from esr.cli.settings import command
 from esr.errors import UsageError
+from esr.models import hub
 from esr.models.folder import MANIFEST
 from esr.pipeline import Pipeline
 from esr.progress import log
@@ -25,7 +28,7 @@ from esr.training.card import figure_table, write_card
 from esr.training.config import read_config
 from esr.training.data import LEAST_ROWS, hold_out, read_records, report_dropped, require_enough, with_facts
 from esr.training.options import Training
-from esr.training.start import Start, shipped_folder, start_of
+from esr.training.start import start_of
 
 Figures: TypeAlias = Mapping[str, float]
 Options: TypeAlias = dict[str, tuple[Any, Any]]
@@ -49,7 +52,7 @@ def _option(kind: Any, default: Any, panel: str, help: str, *flags: str, **more:
 
 
 def _common(
-    data: Annotated[list[str], Argument(metavar="DATA...", help="Files, or data sets as owner/name[:CONFIG][@SPLIT].")],
+    data: Annotated[list[str], Argument(metavar="DATA...", help="Files, or data sets as owner/name:CONFIG@SPLIT.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write. An interrupted run resumes in it.")],
     config: Annotated[
         str | None, Option(help="A TOML file of these options, or paper.", is_eager=True, callback=_configure)
@@ -91,26 +94,28 @@ def tuning(epochs: int, rate: float, batch_tokens: int) -> Options:
 
 @dataclass
 class Run:
-    """One call of a `train-` command. `given` holds the values of the shared options."""
+    """One call of a `train-` command. `given` holds the shared options, of which the user left out `defaulted`."""
 
     data: list[str]
     output: Path
     given: dict[str, Any]
+    defaulted: set[str]
     figures: dict[str, float] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
 
     def training(self, stage: str, shipped: str | None = None, base: str | None = None) -> Training:
-        """The run's settings. Unless told otherwise it starts from the model named `shipped`, or else from `base`."""
+        """The run's settings. Unless told otherwise it starts from `base`, or else from the model named `shipped`."""
         given = self.given
-        if shipped and (given["start_from"] or not base):
-            start = start_of(stage, shipped_folder(stage, shipped), given["base"], given["start_from"])
-        else:
-            start = Start(given["base"] or str(base), given["start_from"])
+        start = start_of(stage, shipped, given["base"] or (None if given["start_from"] else base), given["start_from"])
         if start.rank and given["rank"] not in (None, start.rank):
             raise UsageError(f"The model to start from has rank {start.rank}. Leave out --rank, or pass --base.")
         rank = start.rank or (Training.rank if given["rank"] is None else given["rank"])
         values = {name: given[name] for name in Training.__dataclass_fields__ if name in given}
-        options = Training(self.output, **values | {"base": start.base, "start_from": start.folder, "rank": rank})
+        values |= {"base": start.base, "start_from": start.folder, "rank": rank}
+        if given["full"] and "rate" in self.defaulted:
+            values["rate"] = _FULL_RATE
+        options = Training(self.output, **values)
+        hub.fetch(options.base)  # A wrong name should not wait for the data.
         self.settings |= {k: v for k, v in asdict(options).items() if k != "output" and v is not None}
         if start.folder and not given["start_from"]:
             self.settings["start_from"] = f"the shipped {shipped}"
@@ -148,9 +153,9 @@ def train_command(app: Typer, options: Options, name: str | None = None) -> Call
                 raise UsageError(
                     f"{output} holds a finished model or other files. Choose another folder, or delete it."
                 )
-            run = Run(data, output, {key: values.pop(key) for key in options})
-            if run.given.get("full") and getattr(context.get_parameter_source("rate"), "name", "") == "DEFAULT":
-                run.given["rate"] = _FULL_RATE
+            defaulted = {key for key in options if getattr(context.get_parameter_source(key), "name", "") == "DEFAULT"}
+            run = Run(data, output, {key: values.pop(key) for key in options}, defaulted)
+            _keep_freed_memory()
             run.settings |= {key: value for key, value in values.items() if value is not None}
             with suppress(WorkerDone):
                 figures = function(run, **values)
@@ -164,6 +169,14 @@ def train_command(app: Typer, options: Options, name: str | None = None) -> Call
         command(app, options, name or function.__name__.replace("_", "-"), function.__doc__)(call)
 
     return register
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each step's large tensors back to the system, and getting them again slows training on a CPU."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, most_mappings = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(most_mappings, 0)
 
 
 def _command_line() -> str:

@@ -1,5 +1,6 @@
 """The `train-` commands of the parser, the extractors, the selector and the rewriter."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,12 +14,14 @@ from esr.pipeline import Pipeline
 from esr.protocols import Runtime
 from esr.reading import Fields
 from esr.record import Record
+from esr.text.terms import count_words
 from esr.training.data import load_records, require_enough
 from esr.training.options import Labels, PairFacts, PairFilter, Pairing, RewriterMode, SelectorModel
 from esr.training.scores import rouge_change
 
 app = Typer()
 
+_AMPLE_WORDS = 100_000
 _TEXT_BASE = "facebook/bart-base"
 
 
@@ -48,9 +51,11 @@ def train_selector(
     labels: Annotated[Labels | None, Option(help="Default: greedy for span, threshold for pair.")] = None,
     style: o.StyleOption = None,
 ) -> Figures:
-    """Train a selector on texts with reference summaries."""
+    """Train a selector on texts with reference summaries. Going on from a trained one, ample data gets one epoch."""
     options = run.training("selector", model)
     records, held_out = run.records(Pipeline(style=style))
+    if options.start_from and "epochs" in run.defaulted and sum(count_words(r.text) for r in records) > _AMPLE_WORDS:
+        options, run.settings["epochs"] = replace(options, epochs=1), 1
     labels = labels or ("greedy" if model == "span" else "threshold")
     figures = registry.find("trainer", "selector")(records, held_out, model, labels, options, Runtime())
     before, after = (Pipeline(selector=s, rewriter="concat") for s in (options.start_from or model, run.output))
@@ -72,8 +77,8 @@ def train_rewriter(
     style: o.StyleOption = None,
 ) -> Figures:
     """Train a rewriter to turn facts into sentences."""
-    if mode != "paired" and (pairing := Pairing(mode, facts, pairs)) != Pairing(mode):
-        raise UsageError(f"--facts and --pairs belong to --mode paired, not {pairing.mode}.")
+    if mode != "paired" and Pairing(mode, facts, pairs) != Pairing(mode):
+        raise UsageError(f"--facts and --pairs belong to --mode paired, not {mode}.")
     shipped = "facts-only" if mode == "unpaired" else "bart"
     options = run.training("rewriter", shipped, _TEXT_BASE if mode == "text" else None)
     pipeline = Pipeline(style=style)

@@ -36,7 +36,7 @@ def evaluate(
     seed: int = 0,
 ) -> Report:
     """A system's scores, and its paired test against each baseline. All have the same texts in the same order."""
-    metrics = [rouge or Rouge(), Shape(), *more]
+    metrics: list[Metric] = [rouge or Rouge(), Shape(), *more]
     values, report = _measured(items, metrics, seed)
     report["statistics"] = f"interval:bootstrap-{CONFIDENCE:.0%}|test:permutation|resamples:{RESAMPLES}|seed:{seed}"
     for name, own in (baselines or {}).items():

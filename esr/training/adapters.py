@@ -10,7 +10,7 @@ from transformers import AutoTokenizer
 
 from esr.errors import ModelError
 from esr.models import hub
-from esr.models.folder import ADAPTER, ADAPTER_CONFIG, HEAD
+from esr.models.folder import ADAPTER, ADAPTER_CONFIG, HEAD, WHOLE_MODEL
 from esr.models.pretrained import load_pretrained
 from esr.training.options import Training
 
@@ -47,7 +47,7 @@ class Adapted(torch.nn.Module):
             raise ModelError(f"{options.base} is a sequence-to-sequence model. This needs an encoder, such as RoBERTa.")
         if not options.full:
             base = get_peft_model(base.to(_precision()), LoraConfig(**_lora(options)), autocast_adapter_dtype=False)
-        elif options.start_from and (options.start_from / ADAPTER).exists():
+        elif options.start_from and not (options.start_from / WHOLE_MODEL).exists():
             base = PeftModel.from_pretrained(base, options.start_from).merge_and_unload().requires_grad_()
         self.body = base.to(_precision())
         self.head = torch.nn.ModuleDict()
@@ -77,14 +77,16 @@ class Adapted(torch.nn.Module):
         if (folder := self.options.start_from) is None:
             return
         try:
-            if not self.options.full and (folder / ADAPTER).exists():
+            if not (self.options.full or (folder / WHOLE_MODEL).exists()):
                 set_peft_model_state_dict(self.body, load_file(folder / ADAPTER))
             if self.head:
                 own = self.head.state_dict()
                 for name, saved in load_file(folder / HEAD).items():
                     own[name][: len(saved)] = saved  # Rows for labels that are new in this run stay as they began.
         except (RuntimeError, OSError, KeyError) as error:
-            raise ModelError(f"Cannot start from {folder}: its kind or rank differs from this run's.") from error
+            raise ModelError(
+                f"Cannot start from {folder}: its weights are missing or not of this run's kind."
+            ) from error
 
     def save(self) -> None:
         folder, parts = self.options.output, {HEAD: self.head.state_dict()}

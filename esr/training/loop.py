@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 import numpy as np
@@ -99,7 +99,7 @@ class _Run(Generic[E]):
         self.best = [master.to("cpu", copy=True) for master in self.masters]
         body = sum(name.startswith("body.") for name in trained)
         head_rate = max(self.options.rate, _LEAST_HEAD_RATE if self.options.full else 0)
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": self.masters[:body], "peak": self.options.rate},
             {"params": self.masters[body:], "peak": head_rate},
         ]

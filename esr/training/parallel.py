@@ -9,7 +9,8 @@ from torch.utils.data import DataLoader
 from esr.progress import track
 from esr.protocols import Runtime
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 _CHUNK = 250
 _CHUNKS_A_WORKER = 4

@@ -16,21 +16,21 @@ class Start(NamedTuple):
     rank: int | None = None
 
 
-def shipped_folder(stage: str, name: str) -> Path:
+def _shipped_folder(stage: str, name: str) -> Path:
     """Weights ship in the package that trains them."""
     package = registry.find("trainer", stage).__module__.partition(".")[0]
     return Path(str(files(package) / "weights" / name))
 
 
-def start_of(stage: str, shipped: Path, base: str | None, folder: Path | None) -> Start:
-    """With neither `base` nor `folder`, the shipped model. A folder must hold the kind of model that `shipped` does."""
+def start_of(stage: str, shipped: str | None, base: str | None, folder: Path | None) -> Start:
+    """With neither `base` nor `folder`, the model named `shipped`. A folder must hold the same kind as that does."""
     if base and not folder:
         if Path(base, MANIFEST).exists():
             raise ModelError(f"{base} was made by a train- command. Pass it as --start-from, not as --base.")
         return Start(str(Path(base).resolve()) if Path(base).is_dir() else base)
-    folder = folder or shipped
-    manifest, wanted = read_manifest(folder, stage), read_manifest(shipped).name
-    if manifest.name != wanted:
+    folder = folder or _shipped_folder(stage, str(shipped))
+    manifest = read_manifest(folder, stage)
+    if shipped and manifest.name != (wanted := read_manifest(_shipped_folder(stage, shipped)).name):
         raise ModelError(f"{folder} holds a {manifest.name} {stage}, and this run trains a {wanted} {stage}.")
     if base and manifest.base not in (base, str(Path(base).resolve())):
         raise ModelError(f"{folder} was trained on {manifest.base}, not on {base}. Leave out --base.")

@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -129,3 +131,9 @@ def test_stages_show_that_the_selector_is_at_fault(cli, tmp_path):
     assert (report["selector"]["F1"], report["fallback"]) == (0, 0)
     assert report["stages"]["selected facts, joined"]["rouge1"] == report["rouge1"] < 30
     assert [report["stages"][f"oracle facts, {how}"]["rouge1"] for how in ("joined", "rewritten")] == [100, 100]
+
+
+def test_the_manuals_example(capsys):
+    page = (Path(__file__).parents[2] / "docs/evaluate.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.startswith("85.7")
