@@ -149,10 +149,7 @@ def train_command(app: Typer, options: Options, name: str | None = None) -> Call
         def call(
             context: Context, data: list[str], output: Path, config: None, terms: str | None, **values: Any
         ) -> None:
-            if output.is_file() or (output / MANIFEST).exists() or (output / "README.md").exists():
-                raise UsageError(
-                    f"{output} holds a finished model or other files. Choose another folder, or delete it."
-                )
+            _require_vacant(output)
             defaulted = {key for key in options if getattr(context.get_parameter_source(key), "name", "") == "DEFAULT"}
             run = Run(data, output, {key: values.pop(key) for key in options}, defaulted)
             _keep_freed_memory()
@@ -169,6 +166,11 @@ def train_command(app: Typer, options: Options, name: str | None = None) -> Call
         command(app, options, name or function.__name__.replace("_", "-"), function.__doc__)(call)
 
     return register
+
+
+def _require_vacant(folder: Path) -> None:
+    if folder.is_file() or any((folder / name).exists() for name in (MANIFEST, "README.md", "config.json")):
+        raise UsageError(f"{folder} holds a finished model or other files. Choose another folder, or delete it.")
 
 
 def _keep_freed_memory() -> None:

@@ -39,7 +39,7 @@ def _fault(record: Record, fields: Fields, paired: bool) -> str | None:
     return None
 
 
-def usable(records: Iterable[Record], fields: Fields, paired: bool, dropped: Counter[str]) -> list[Record]:
+def _usable(records: Iterable[Record], fields: Fields, paired: bool, dropped: Counter[str]) -> list[Record]:
     """The records that can be learned from. The others are counted in `dropped` by reason."""
     kept = []
     for record in records:
@@ -50,7 +50,7 @@ def usable(records: Iterable[Record], fields: Fields, paired: bool, dropped: Cou
     return kept
 
 
-def reasons(dropped: Counter[str]) -> str:
+def _reasons(dropped: Counter[str]) -> str:
     common = dropped.most_common(8)
     rest = dropped.total() - sum(count for _, count in common)
     return "; ".join([f"{count} with: {reason}" for reason, count in common] + [f"{rest} otherwise"] * bool(rest))
@@ -63,8 +63,8 @@ def read_records(
     records = []
     for name, source in [(name, _records(name, fields, split)) for name in names]:
         lost = Counter[str]()
-        if not (own := usable(source, fields, paired, lost)):
-            raise InputError(f"No usable record in {name}. Dropped {reasons(lost) or 'none.'}")
+        if not (own := _usable(source, fields, paired, lost)):
+            raise InputError(f"No usable record in {name}. Dropped {_reasons(lost) or 'none.'}")
         records += own
         dropped.update(lost)
     return records
@@ -72,12 +72,12 @@ def read_records(
 
 def with_facts(records: Sequence[Record], pipeline: Pipeline, dropped: Counter[str]) -> list[Record]:
     """The records with facts: their own if they come from `esr extract`."""
-    return usable(track(pipeline.run(records, "facts"), "Extracting facts", len(records)), Fields(), False, dropped)
+    return _usable(track(pipeline.run(records, "facts"), "Extracting facts", len(records)), Fields(), False, dropped)
 
 
 def report_dropped(dropped: Counter[str], kept: int) -> None:
     if dropped:
-        log.warning("Dropped %d of %d records. %s", dropped.total(), dropped.total() + kept, reasons(dropped))
+        log.warning("Dropped %d of %d records. %s", dropped.total(), dropped.total() + kept, _reasons(dropped))
 
 
 def load_records(paths: Sequence[str | Path], fields: Fields, pipeline: Pipeline | None, paired: bool) -> list[Record]:
