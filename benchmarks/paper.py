@@ -138,6 +138,7 @@ def plan(lab, models):
         *pools(lab),
         *checked(lab, models),
         *papers_method(lab, models),
+        *reranked(lab, "six", "ours"),
         *reranked(lab, "samples", "pool-samples"),
         *reranked(lab, "beams", "pool-beams"),
         *reddit(lab, models),
@@ -150,7 +151,8 @@ def plan(lab, models):
         *judged("samples", "beams", "mixed", "ensemble", "e2e-mixed"),
         *(lab.run(f"shipped.{split}", f"facts.{split}", "summarize") for split in TESTS),
         *transfer(lab),
-        *judged("transfer"),
+        *reranked(lab, "transfer-six", "transfer"),
+        *judged("six", "transfer", "transfer-six"),
     ]
 
 
@@ -162,7 +164,7 @@ if __name__ == "__main__":
     parser.add_argument("--workers", type=int, default=1, help="Processes of one thread each, if more than one.")
     parser.add_argument("--only", action="append", metavar="STEP", help="A pattern such as 'ours.*'. Repeatable.")
     parser.add_argument("--pairs", type=int, help="Rows of each training file, for a smaller run.")
-    parser.add_argument("--limit", type=int, help="Rows of each validation and test file.")
+    parser.add_argument("--limit", type=int, help="Texts to summarize or judge in the steps of this call.")
     parser.add_argument("--tuning", default="", help="Options that override those of every neural train- command.")
     parser.add_argument("--report", action="store_true", help="Only print the tables of what is done.")
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="For the two main selectors.")

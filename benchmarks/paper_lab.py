@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import shutil
 from dataclasses import dataclass
 from functools import cache, partial
@@ -33,9 +34,10 @@ class Lab:
     tuning: str
 
     def rows(self, split, part=slice(None)):
-        return read_rows(self.shared / f"data/{split}.jsonl.gz")[part][
-            : self.pairs if split.endswith("train") else self.limit
-        ]
+        """In one seeded order, so that the first few are a fair sample, and the same for every system."""
+        rows = read_rows(self.shared / f"data/{split}.jsonl.gz")
+        random.Random(0).shuffle(rows)
+        return rows[part]
 
     def summaries(self, name):
         """The rows of a finished step, or None."""
@@ -83,23 +85,25 @@ class Lab:
         (self.results / f"{name}.json").write_text(json.dumps(figures, indent=1))
 
     def _copy(self, name, split, part):
-        self._write(name, self.rows(split, part))
+        self._write(name, self.rows(split, part)[: self.pairs if split.endswith("train") else self.limit])
 
     def _run(self, name, source, stage, scored, settings):
         folders = {kind: self.work / settings[kind] for kind in _MODELS if "." in settings.get(kind, "")}
         pipeline = esr.Pipeline(**settings | folders)
-        records = list(pipeline.run(self._records(source), stage))
+        writes = stage not in ("extract", "select")
+        records = list(pipeline.run(self._records(source)[: self.limit if writes else None], stage))
         if (failed := [record.error for record in records if record.error]) and 2 * len(failed) > len(records):
             raise RuntimeError(f"{len(failed)} of {len(records)} records failed: {failed[0]}")
         print(f"{len(failed)} of {len(records)} records failed.", *set(failed), pipeline.stages.counts, sep="\n")
         self._write(name, records)
-        if scored and stage not in ("extract", "select"):
+        if scored and writes:
             rows = [{"id": r.id, "summary": r.summary or "", "fallback": bool(r.fallback)} for r in records]
             (self.results / f"{name}.jsonl.gz").write_bytes(gzip.compress(msgspec.json.Encoder().encode_lines(rows)))
 
     def _pool(self, name, sources):
         first, *others = map(self._records, sources)
-        for record, *same in zip(first, *others, strict=True):
+        first = first[: min(map(len, (first, *others)))]
+        for record, *same in zip(first, *others):
             candidates = [candidate for own in (record, *same) for candidate in own.candidates or []]
             # Aligning each candidate with its evidence would take long, and change no score.
             record.candidates = [replace(c, evidence=c.evidence or [], aligned=False) for c in candidates] or None
@@ -113,12 +117,14 @@ class Lab:
         shutil.copy(folder / "README.md", self.results / f"{name}.md")
 
     def _judge(self, source, split):
-        texts = [row["text"] for row in self.rows(split)]
-        summaries = [row["summary"] for row in self.summaries(source) or self.rows(split)]
+        rows = self.rows(split)[: self.limit]
+        texts, summaries = zip(
+            *((row["text"], own["summary"]) for row, own in zip(rows, self.summaries(source) or rows))
+        )
         self._note(f"{source}.judged", _judge(self.shared).unsupported_share(texts, summaries))
 
     def _stages(self, source, rewriter):
-        items = [Item(r.summary or "", references(r) or [""], r.text, r) for r in self._records(source)]
+        items = [Item(r.summary or "", references(r) or [""], r.text, r) for r in self._records(source)[: self.limit]]
         pipeline = esr.Pipeline(rewriter=self.work / rewriter) if rewriter else None
         self._note(f"{source}.stages", evaluate_stages(items, Rouge(), pipeline))
 

@@ -16,11 +16,13 @@ SYSTEMS = {
     "default": "Ours, default settings",
     "checked": "Ours on all pairs, with the check",
     "ours": "Ours on all pairs, no check, no re-ranking",
+    "six": "The same, re-ranking 6 beams",
     "beams": "The same, re-ranking 20 beams",
     "samples": "The same, re-ranking 32 samples",
     "mixed": "The same, re-ranking 6 beams and 32 samples",
     "ensemble": "The same, with the end-to-end model's candidates too",
     "transfer": "Ours on all pairs, starting from the shipped rewriter",
+    "transfer-six": "The same, re-ranking 6 beams",
     "e2e-mixed": "End to end, re-ranking 6 beams and 32 samples",
     "shipped": "Shipped models, never trained on Gigaword",
 }
@@ -41,11 +43,21 @@ ABLATIONS = {
     "unmerged": "No merging",
 }
 _ROUGES = ("rouge1", "rouge2", "rougeL")
-_HEADER = ["System", "ROUGE-1", "ROUGE-2", "ROUGE-L", "Words", "Novel bigrams, %", "ROUGE-1 against the first row", "p"]
+_HEADER = [
+    "System",
+    "Texts",
+    "ROUGE-1",
+    "ROUGE-2",
+    "ROUGE-L",
+    "Words",
+    "Novel bigrams, %",
+    "ROUGE-1 against the first row",
+    "p",
+]
 
 
 def _items(lab, split, step):
-    pairs = zip(lab.rows(split), lab.summaries(step), strict=True)
+    pairs = zip(lab.rows(split), lab.summaries(step))
     return [Item(own["summary"], references(Record.new("", 0, row)), row["text"]) for row, own in pairs]
 
 
@@ -56,10 +68,11 @@ def _compare(lab, title, split, systems, pattern, rouge, more_header=(), more=la
         if lab.summaries(step := pattern.format(key)):
             items = _items(lab, split, step)
             values, shape = rouge.score(items), mean_scores(items, Shape())
-            gap = paired_test(values["rouge1"], (first := first or values)["rouge1"])
+            first = first or values["rouge1"]
+            gap = paired_test(values["rouge1"][: len(first)], first[: len(items)])
             test = (f"{gap.mean:+.1f} ({gap.low:+.1f} to {gap.high:+.1f})", f"{gap.p:.3f}") if rows else ("", "")
             scores = (fmean(values[name]) for name in _ROUGES)
-            rows.append((label, *scores, shape["words"], shape["novel2"], *test, *more(step)))
+            rows.append((label, len(items), *scores, shape["words"], shape["novel2"], *test, *more(step)))
     print(f"\n{title}\n")
     table([*_HEADER, *more_header], rows)
 
@@ -86,4 +99,4 @@ def report(lab):
         if found := lab.figures(f"{key}.test.stages"):
             selector = ", ".join(f"{name} {value:.1f}" for name, value in found["selector"].items())
             print(f"\n{SYSTEMS[key]}, by stage. The selector against greedy labels: {selector}.\n")
-            table(["Stage", *_HEADER[1:4]], ((n, *map(own.get, _ROUGES)) for n, own in found["stages"].items()))
+            table(["Stage", *_HEADER[2:5]], ((n, *map(own.get, _ROUGES)) for n, own in found["stages"].items()))
