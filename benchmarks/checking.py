@@ -44,8 +44,8 @@ def results(options):
             threshold = max(np.unique(fitted[system]), key=lambda t: balanced_accuracy(fitted[system] >= t, known))
             verdicts[system if values.dtype == bool else f"{system} ≥ {threshold:.2f}"] = values >= threshold
         if judge:
-            judged = judge.verdicts(*([row[field] for row in test] for field in ("text", "summary")))
-            verdicts["judge"] = np.array([all(sentences) for sentences in judged])
+            judged = judge.faithful(*([row[field] for row in test] for field in ("text", "summary")))
+            verdicts["judge"] = np.array(judged)
         origins = np.array([row.get("origin", "xsum") for row in test])
         for system, given in verdicts.items():
             parts = (origins == origin for origin in ("cnndm", "xsum"))

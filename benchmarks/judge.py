@@ -27,12 +27,12 @@ class Judge:
         model = judge.AutoModelForSequenceClassification.from_pretrained(judge.MODEL, dtype=dtype)
         return judge.AutoTokenizer.from_pretrained(judge.MODEL), model.eval().to(self._device)
 
-    def verdicts(self, texts, summaries):
-        """For each summary, whether its text entails each of its sentences."""
+    def verdicts(self, texts, summaries, most=None):
+        """For each summary, whether its text entails each of its sentences, or of the first `most`."""
         pairs, keys = {}, []
         for text, summary in zip(texts, summaries, strict=True):
             source = self.module.sentences(text)
-            own = [(self.module.premise(source, claim), claim) for claim in self.module.sentences(summary or "")]
+            own = [(self.module.premise(source, claim), claim) for claim in self.module.sentences(summary or "")[:most]]
             keys.append([hashlib.sha256("\n".join(pair).encode()).hexdigest()[:24] for pair in own])
             pairs |= dict(zip(keys[-1], own))
         new = sorted(pairs.keys() - self._known.keys(), key=lambda key: (len("".join(pairs[key])), key))
@@ -40,6 +40,14 @@ class Judge:
         for start in range(0, len(new), size):
             self._judge({key: pairs[key] for key in new[start : start + size]})
         return [[self._known[key] == "1" for key in own] for own in keys]
+
+    def faithful(self, texts, summaries):
+        """Whether each summary is entailed throughout. After a sentence that is not, the rest go unread."""
+        passing = range(len(texts))
+        for most in (1, 2, 3, None):
+            found = self.verdicts([texts[n] for n in passing], [summaries[n] for n in passing], most)
+            passing = [n for n, own in zip(passing, found) if all(own)]
+        return [n in passing for n in range(len(texts))]
 
     def unsupported_share(self, texts, summaries):
         """The percentage of all the summaries' sentences that their texts do not entail."""

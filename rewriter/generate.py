@@ -1,8 +1,8 @@
 """Candidates from a model that was trained to rewrite facts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import TypeAlias
@@ -13,35 +13,47 @@ from esr.models.generator import Generator, Hypothesis, Search
 from esr.protocols import Runtime
 from esr.record import Candidate, Fact, Qualifier, Record
 from esr.text.attribution import brief, is_self_evident, must_credit
-from esr.text.draft import Draft, assemble, in_mid_sentence
+from esr.text.draft import Draft, assemble
 from esr.text.lexicon import SPEECH
-from esr.text.polish import finish, mend
+from esr.text.polish import finish, in_mid_sentence, mend
 from esr.text.steering import Bans
 from esr.text.terms import count_words, has_phrase, is_shouted, words
 
 from .inputs import MAX_FACT_TOKENS, Length, facts_only, filled, in_context
 from .variation import varied_choices
 
-BEAMS, _ARTICLE_BEAMS = 6, 3
+BEAMS = 6
 _RESTORED, _RESTORED_COST = 2, 0.3
 _SHORTFALL_COST = 4.0
 _INPUT_MULTIPLE = 32
 
-# A record's position in the batch, and the ids of a draft's facts.
-_Key: TypeAlias = tuple[int, ...]
+
+# Wordings of one sentence, each with its mean token log-probability.
+_Options: TypeAlias = list[tuple[str, float]]
 
 
 class TrainedRewriter:
-    """Rewrites each sentence's facts on their own. The n-th candidate is made of every sentence's n-th beam."""
+    """Rewrites each sentence's facts on their own. The n-th candidate is made of every sentence's n-th beam.
 
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    With `mends_only`, a draft of a text of several sentences is rewritten only if it had to move or supply words.
+    """
+
+    def __init__(self, folder: Path, runtime: Runtime, mends_only: bool = False) -> None:
         manifest = read_manifest(folder, "rewriter")
         self._paired = manifest.settings["mode"] == "paired"
-        self._generator = Generator(converted(str(manifest.base), folder, "seq2seq"), runtime)
+        self._mends_only, self._runtime = mends_only, runtime
+        # Converted now, though loaded only when needed: a later text must not be the first to want a network.
+        self._converted = converted(str(manifest.base), folder, "seq2seq")
+
+    @cached_property
+    def _generator(self) -> Generator:
+        return Generator(self._converted, self._runtime)
 
     def _input(self, record: Record, draft: Draft, bans: Bans) -> list[int] | None:
-        """None for facts too long to rewrite, or with no letter to rewrite."""
+        """None for facts too long to rewrite, with no letter to rewrite, or under a speaker's label."""
         subwords = self._generator.subwords
+        if any(q.kind == "speaker" and draft.text.startswith(f"{q.text}:") for q in draft.facts[0].qualifiers):
+            return None  # The model learned from news, and drops or doubles the label.
         if len(subwords.ids(draft.text)) > MAX_FACT_TOKENS or not any(c.isalpha() for c in draft.text):
             return None
         ids = (
@@ -51,35 +63,35 @@ class TrainedRewriter:
         )
         return filled(ids, _INPUT_MULTIPLE) if len(ids) <= 3 * MAX_FACT_TOKENS else None
 
+    def _stands(self, record: Record, draft: Draft) -> bool:
+        """Whether a draft is left as it is. The shipped model cuts words that an article's sentences need."""
+        settings = record.settings
+        if not (self._mends_only and _is_article(record)) or settings.candidates or settings.decoding != "beam":
+            return False
+        return not draft.reordered and any(fact.quotes_its_verb for fact in draft.facts)
+
     def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]:
         """The records of one call have the same decoding settings."""
+        settings = records[0].settings
+        search = Search(settings.candidates or BEAMS, settings.decoding, settings.seed)
         choices = [varied_choices(record) for record in records]
-        inputs: dict[Search, dict[_Key, list[int]]] = defaultdict(dict)
-        for number, (record, own) in enumerate(zip(records, choices)):
-            bans, wanted = Bans(record), inputs[_search(record)]
-            for draft in {tuple(draft.ids): draft for choice in own for draft in choice}.values():
-                if ids := self._input(record, draft, bans):
-                    wanted[number, *draft.ids] = ids
-        beams = {
-            key: found
-            for search, wanted in inputs.items()
-            for key, found in zip(wanted, self._generator.generate(list(wanted.values()), search))
-        }
-        return [
-            _candidates(record, [[(draft, beams.get((number, *draft.ids), [])) for draft in choice] for choice in own])
-            for number, (record, own) in enumerate(zip(records, choices))
-        ]
+        options: list[dict[tuple[int, ...], _Options]] = [{} for _ in records]
+        waiting = []
+        for record, own, known in zip(records, choices, options):
+            bans = Bans(record)
+            for key, draft in {tuple(draft.ids): draft for choice in own for draft in choice}.items():
+                if self._stands(record, draft):
+                    known[key] = [(draft.text, 0.0)]
+                elif ids := self._input(record, draft, bans):
+                    waiting.append((ids, record, draft, known))
+        written = self._generator.generate([ids for ids, *_ in waiting], search) if waiting else []
+        for (_, record, draft, known), beams in zip(waiting, written):
+            known[tuple(draft.ids)] = _rewrites(record, draft, beams)
+        return [_candidates(*own) for own in zip(records, choices, options)]
 
 
 def _is_article(record: Record) -> bool:
     return record.settings.style == "prose" and len(record.sentences or []) > 1
-
-
-def _search(record: Record) -> Search:
-    """An article's facts were chosen to be said in full, which leaves few ways to say them."""
-    settings = record.settings
-    beams = _ARTICLE_BEAMS if _is_article(record) else BEAMS
-    return Search(settings.candidates or beams, settings.decoding, settings.seed)
 
 
 def _length(record: Record, draft: Draft) -> Length:
@@ -87,7 +99,7 @@ def _length(record: Record, draft: Draft) -> Length:
     return "full" if wanted_whole else ""
 
 
-def _rewrites(record: Record, draft: Draft, beams: list[Hypothesis]) -> list[tuple[str, float]]:
+def _rewrites(record: Record, draft: Draft, beams: list[Hypothesis]) -> _Options:
     """The beams as finished sentences. Where the best ones lose a source or condition, they follow with it put back."""
     source, style = record.sentence_text(draft.sentence), record.settings.style
     texts = [(mend(text, source), score) for text, score in beams if text]
@@ -108,21 +120,25 @@ def _rewrites(record: Record, draft: Draft, beams: list[Hypothesis]) -> list[tup
 def _is_lost(fact: Fact, qualifier: Qualifier, sentence: str, style: str) -> bool:
     if qualifier.kind == "condition":
         return not has_phrase(sentence, " ".join(qualifier.text.split()[:1]))
-    if qualifier.kind != "attribution" or (style == "headline" and is_self_evident(sentence, fact, qualifier)):
+    if (
+        qualifier.kind != "attribution"
+        or qualifier.mention
+        or (style == "headline" and is_self_evident(sentence, fact, qualifier))
+    ):
         return False
     return must_credit(fact, qualifier) and SPEECH.isdisjoint(words(sentence)) and not re.search(r":| -", sentence)
 
 
-def _candidates(record: Record, choices: list[list[tuple[Draft, list[Hypothesis]]]]) -> list[Candidate]:
+def _candidates(record: Record, choices: list[list[Draft]], known: dict[tuple[int, ...], _Options]) -> list[Candidate]:
     """Every rank of beams for the whole choice of facts, and the best beams for each smaller choice."""
     made: dict[str, Candidate] = {}
     for choice in choices:
-        options = [_rewrites(record, draft, beams) for draft, beams in choice]
+        options = [known.get(tuple(draft.ids), []) for draft in choice]
         for rank in range(1 if made else max([1, *map(len, options)])):
             picks = [own[min(rank, len(own) - 1)] if own else None for own in options]
             sentences = (
                 (pick[0], draft.ids, None) if pick else (draft.text, draft.ids, "The rewriter cannot take these facts.")
-                for (draft, _), pick in zip(choice, picks)
+                for draft, pick in zip(choice, picks)
             )
             candidate = assemble(sentences, record.settings.style)
             candidate.likelihood = round(fmean(pick[1] for pick in picks if pick), 4) if any(picks) else None

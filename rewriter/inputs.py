@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias
 
 from esr.models.subwords import Subwords
 from esr.record import Record, Span
-from esr.text.draft import Draft, offsets, runs
+from esr.text.draft import Draft
 from esr.text.segment import DATELINE
+from esr.text.spans import offsets, runs
 from esr.text.terms import count_words, is_shouted, unwrap
 
 Length: TypeAlias = Literal["", "short", "medium", "full"]

@@ -21,7 +21,7 @@ def load(model: str | None, runtime: Runtime, tokenizer: str | None = None) -> R
         return TextRewriter(model, runtime, tokenizer)
     if tokenizer:
         raise UsageError(f"{folder} has its own tokenizer. Leave out --tokenizer.")
-    return TrainedRewriter(folder, runtime)
+    return TrainedRewriter(folder, runtime, mends_only=model is None)
 
 
 def load_facts_only(argument: str | None, runtime: Runtime) -> Rewriter:

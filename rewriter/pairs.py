@@ -14,10 +14,11 @@ from esr.protocols import Checker, Claim, Selector
 from esr.reading import references
 from esr.record import Fact, Qualifier, Record
 from esr.text.attribution import must_credit, needs_attribution
-from esr.text.draft import Draft, drafts, offsets
+from esr.text.draft import Draft, drafts
 from esr.text.lexicon import ARTICLES, PREPOSITIONS, SPEECH, THIRD_PERSON, word_set
 from esr.text.polish import finish, mend
 from esr.text.segment import split_sentences
+from esr.text.spans import offsets
 from esr.text.terms import content_stems, words
 from esr.training.options import Pairing
 from esr.training.parallel import map_on_cores

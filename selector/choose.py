@@ -6,6 +6,7 @@ word, and that price rises until the budget is met.
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -21,16 +22,21 @@ from .coherence import Coherence
 from .words import WordIndex
 
 # Words of the drafts. A selector that was trained for a domain brings its own.
-LENGTHS = {"prose": Length(72, 0.45), "headline": Length(20, 0.35)}
+LENGTHS = {"prose": Length(74, 0.45), "headline": Length(20, 0.35)}
 _ARTICLE_SIZE, _GROWTH = 1500, 0.4
 _ECHO = 0.5
 _SHARE_OF_SHORT_TEXT = 0.3
 _SHORT_TEXT_WORDS = 24
 _SENTENCE_COST = 3
-# In an article, many weak facts should not outweigh one strong one.
-_SHARPNESS = 2
 _REPEAT = 0.6
-_REPEATED_WORD = 0.6
+_REPEATED_WORD = 0.3
+# How a writer came to know or to write is not what they have to say.
+_PREAMBLE = re.compile(
+    r"I (?:just |have |'ve |am |'m |was )*(?:talk|spoke|phon|rang|call|chat|look|check|(?:went|gone) (?:through|over)"
+    r"|writing|wonder|attach|follow)",
+    re.IGNORECASE,
+)
+_PREAMBLE_WEIGHT = 0.3
 _OFF_TOPIC = 0.15
 _SHORTLIST = 120
 
@@ -65,12 +71,12 @@ class _Choice:
         self.target = self._target()
         scores = self._scores()
         self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
-        unwanted: dict[int, float] = defaultdict(lambda: 1.0)
+        self.scores, self.worth = scores, defaultdict[int, float](float)
         for fact in self.open:
             for position in self.words[fact.id]:
-                unwanted[position] *= 1 - scores[fact.id]
-        self.worth = {position: 1 - value for position, value in unwanted.items()}
-        self.scores = scores
+                known, score = self.worth[position], scores[fact.id]
+                # Within one sentence the facts' chances add up. Across many, that would favour much-divided ones.
+                self.worth[position] = max(known, score) if self.target else known + score - known * score
         self.coherence = Coherence(record)
         ranked = sorted(self.worth.values(), reverse=True)
         at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
@@ -79,9 +85,9 @@ class _Choice:
             self.price = max(self.price, 0.9 * ranked[self.settings.words])
 
     def _scores(self) -> dict[int, float]:
-        power = _SHARPNESS if self.target else 1
         # What several documents state matters more.
-        scores = {f.id: min(1.0, max(0.0, f.score or 0.0) * (1 + _ECHO * len(f.echoes))) ** power for f in self.open}
+        scores = {f.id: min(1.0, max(0.0, f.score or 0.0) * (1 + _ECHO * len(f.echoes))) for f in self.open}
+        scores |= {f.id: _PREAMBLE_WEIGHT * scores[f.id] for f in self.open if _PREAMBLE.match(f.statement)}
         if not (topic := content_stems(self.settings.focus or "")):
             return scores
         sentences = [content_stems(self.record.text[a:b]) & topic for a, b in self.record.sentences or []]
@@ -124,9 +130,11 @@ class _Choice:
         """Those to choose from. Where summaries are a sentence or two, the best ones whole beat pieces of many."""
         totals = dict.fromkeys(self.index.content, 0.0)
         for fact in (fact for fact in self.open if fact.sentence in totals):
-            totals[fact.sentence] += self.scores[fact.id]
+            totals[fact.sentence] += self.scores[fact.id] ** 2
         count = None if self.settings.words else self.length.sentences
-        return set(sorted(totals, key=lambda number: -totals[number])[: count and round(count * growth(self.index.size))])
+        return set(
+            sorted(totals, key=lambda number: -totals[number])[: count and round(count * growth(self.index.size))]
+        )
 
     def _add_kept_phrases(self) -> None:
         for phrase in self.settings.keep:

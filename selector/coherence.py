@@ -34,6 +34,7 @@ _AT_HAND = (WEEKDAYS | MONTHS) | word_set(
 _DESCRIPTION = re.compile(r"The ((?:[a-z\d][\w-]* ?){1,3})")
 _LOOKS_BACK = word_set("incident problem move decision latter same case issue change result comments remarks")
 _DOES_SO = re.compile(r"\b(?:do(?:es|ing|ne)?|did) (?:just that|so|the same)\b")
+_YES_OR_NO = re.compile(r"(?:and |so )?(?:do|does|did|is|are|was|were|has|have|had)\b", re.IGNORECASE)
 _FULL_NAME = re.compile(r"\b(?!Mrs?\b|Ms\b|Miss\b|Dr\b)[A-Z][a-z]+\s(?=([A-Z][\w'’-]+))")
 _NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
@@ -102,6 +103,9 @@ class Coherence:
         return self._record.text[slice(*fact.subject.own_spans[0])]
 
     def _is_unanswered(self, draft: Draft, following: list[Draft]) -> bool:
+        # A request or an open question names the subject. "Did you take it?" without its answer only insinuates.
+        if self._record.settings.style == "headline" and not _YES_OR_NO.match(_turn(draft) or draft.text):
+            return False
         return draft.text.endswith("?") and not any(self._before.get(d.sentence) == draft.sentence for d in following)
 
 

@@ -1,6 +1,7 @@
 """What the `span` selector's encoder cannot see from inside a window: places and weights in the whole text."""
 
 import math
+import re
 from collections import Counter
 from functools import lru_cache
 
@@ -14,6 +15,12 @@ FACT_FEATURES = 14
 _LEAD_SENTENCES = 3
 # The model learned from articles. A longer text is described to it as one of this size, so its end can compete.
 _MOST_WORDS, _MOST_SENTENCES = 1500, 60
+_MIDDLE = 12
+_SUMS_UP = re.compile(
+    r"(?:in (?:conclusion|summary|sum|short)|to (?:sum up|summarize|conclude)|overall,|we (?:conclude|recommend|found)"
+    r"|(?:the|our) (?:main|key|central|most important) (?:finding|conclusion|result|point|recommendation))",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -46,7 +53,7 @@ class Signals:
         size = math.log(min(_MOST_WORDS, max(1, sum(map(len, sentences))))) / 3 - 1.5
         for number, sentence in enumerate(sentences):
             centrality = sum(self._weights[p] for p in sentence) / max(1, sum(bool(stems[p]) for p in sentence))
-            place = min(number, _MOST_SENTENCES if len(sentences) <= 2 * _MOST_SENTENCES else _MOST_SENTENCES // 4)
+            place = self._place(number, sentences)
             for p in sentence:
                 self.words[p] = [
                     self._weights[p],
@@ -58,6 +65,13 @@ class Signals:
                     centrality,
                 ]
                 seen |= stems[p]
+
+    def _place(self, number: int, sentences: list[range]) -> int:
+        """In a report, the end matters almost as the start does, and a sentence that sums up is a second lead."""
+        if len(sentences) <= 2 * _MOST_SENTENCES:
+            return min(number, _MOST_SENTENCES)
+        sums_up = _SUMS_UP.match(self._index.text(sentences[number][:8]))
+        return 0 if sums_up else min(number, _MIDDLE, len(sentences) - number)
 
     def of(self, fact: Fact, words: int) -> list[float]:
         kinds, content = {qualifier.kind for qualifier in fact.qualifiers}, self._index.content

@@ -10,14 +10,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from esr.record import Candidate, Evidence, Fact, Record
-from esr.text.attribution import needs_attribution
+from esr.text.attribution import brief, needs_attribution
 from esr.text.grouping import Attribution, group
-from esr.text.polish import finish, in_mid_sentence
-from esr.text.spans import offsets, runs
+from esr.text.polish import finish
 from esr.text.terms import unwrap
 from esr.text.wording import Context, render
-
-__all__ = ["Attribution", "Draft", "assemble", "drafts", "in_mid_sentence", "offsets", "runs"]
 
 # These tie a sentence to the one before it in the text, which the summary may lack.
 _CONNECTIVE = re.compile(
@@ -52,6 +49,10 @@ def drafts(record: Record, facts: Iterable[Fact], attribute: Attribution = needs
         for joined in group(record, members, attribute):
             text = _CONNECTIVE.sub("", unwrap(render(joined, context)))
             text = finish(text if made else _ALSO.sub("", text), record.settings.style)
+            for qualifier in (
+                q for fact in joined.facts for q in fact.qualifiers if record.settings.style == "headline"
+            ):
+                text = text.replace(qualifier.text, brief(qualifier.text))
             made.append(Draft(text, joined.facts, joined.main.displaced))
             context.said.append(text)
             context.subject = joined.main.fact.subject.spans

@@ -1,8 +1,8 @@
 """What the user's drops and avoided phrases rule out."""
 
 from esr.record import Fact, Record, Span
-from esr.text.draft import offsets
 from esr.text.lexicon import FUNCTION_WORDS
+from esr.text.spans import offsets
 from esr.text.terms import WORD, content_stems, fold, has_phrase, stem, words
 
 _RESTATED = 0.7

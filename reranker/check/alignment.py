@@ -17,6 +17,8 @@ from .paraphrase import is_form_of_name, lemma, synonyms
 
 _MOST_SENTENCES = 3
 _OWN_SHARE = 0.4
+# Models write UNK for a word that they lack, which claims nothing.
+_EMPTY_WORDS = FUNCTION_WORDS | {"unk"}
 
 
 class Word(NamedTuple):
@@ -28,7 +30,7 @@ class Word(NamedTuple):
 
     @property
     def content(self) -> bool:
-        return self.folded not in FUNCTION_WORDS or (self.text.isupper() and self.folded in ("us", "it", "who"))
+        return self.folded not in _EMPTY_WORDS or (self.text.isupper() and self.folded in ("us", "it", "who"))
 
 
 def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:

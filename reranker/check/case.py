@@ -1,11 +1,10 @@
 """One claim on its way through the check, and how its findings add up to a verdict."""
 
-import math
 from functools import cached_property
 from itertools import pairwise
 
 from esr.protocols import Claim, Verdict
-from esr.record import Problem
+from esr.record import Fact, Problem
 from esr.text.draft import drafts
 from esr.text.lexicon import SPEECH
 from esr.text.steering import Bans
@@ -17,6 +16,8 @@ from .lifting import lifted, questions, speakers
 from .modality import modality
 from .omissions import stutters, unfinished
 from .quantities import quantities
+from .roles import roles
+from .support import THRESHOLD, support
 from .wishes import wishes
 
 _RULES = (
@@ -25,14 +26,10 @@ _RULES = (
     speakers, unfinished, stutters,
 )  # fmt: skip
 
-# Support starts at 1, and under `THRESHOLD` a claim is unsupported. The costs were set on AggreFact's validation split.
-THRESHOLD = 0.5
-_PER_PROBLEM = 0.48
-_ABSENT_WORD_COST = 0.175
-_SPLICE_COST = 0.1
-_LEAST_ENTAILMENT = 0.002
+# The entailment of a claim that the model need not read, as log-odds.
+_PRESUMED = 3.0
 # Our own rewrite has other beams and a fallback behind it, so it gets no benefit of the doubt.
-_OWN_ENTAILMENT = 0.4
+_OWN_ENTAILMENT = 0.0
 _NEAR = 4
 _OPENING = 4
 
@@ -42,7 +39,7 @@ class Case:
         self.comparison = Comparison(claim, source)
         self.settled = self._is_verbatim()
         self.problems: list[Problem] = list(wishes(self.comparison, bans))
-        self.entailed: float | None = None
+        self.entailed, self.fragment = _PRESUMED, False
         if not self.settled:
             self.problems += [problem for rule in _RULES for problem in rule(self.comparison)]
 
@@ -111,26 +108,37 @@ class Case:
         unsure = not given or any(part.mention for fact in given for part in fact.parts)
         return self.comparison.source.premise(self.comparison.sentences, unsure)
 
-    def _support(self) -> float:
-        """Words that the whole source lacks and splices cost. The more is new, the more entailment counts."""
+    def compare_facts(self, claimed: list[Fact]) -> None:
+        self.problems += roles(self.comparison, claimed)
+        self.fragment = not any(fact.subject.text and fact.quotes_its_verb for fact in claimed)
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether the entailment model has anything to add. An unbroken stretch of the source needs no model."""
         comparison = self.comparison
         if self.settled or not comparison.sentences:
+            return False
+        if comparison.given:
+            return not self.problems and bool(self.new or self.splices)
+        links = sorted((i, j) for i, j in comparison.links.items() if comparison.words[i].content)
+        return bool(self.new) or any(not 0 < d - b <= c - a + 1 for (a, b), (c, d) in pairwise(links))
+
+    def _support(self, problems: list[Problem]) -> float:
+        comparison = self.comparison
+        if not comparison.sentences or (self.settled and not problems):
             return float(self.settled)
-        entailed = max(_LEAST_ENTAILMENT, 0.5 if self.entailed is None else self.entailed)
         absent = sum(comparison.words[i].lemma not in comparison.source.frequency for i in self.new)
-        share = len(self.new) / max(1, sum(word.content for word in comparison.words))
-        doubt = entailed ** (0.05 + share / 2) if self.new or self.splices else 1.0
-        return float(doubt * math.exp(-_ABSENT_WORD_COST * absent * (1 - entailed / 2) - _SPLICE_COST * self.splices))
+        size = sum(word.content for word in comparison.words)
+        return support(self.entailed, size, absent, self.splices, self.fragment, problems)
 
     def verdict(self) -> Verdict:
-        comparison, support = self.comparison, self._support()
+        comparison = self.comparison
         problems = list({(problem.kind, problem.span): problem for problem in self.problems[::-1]}.values())[::-1]
-        support *= _PER_PROBLEM ** len(problems)
-        doubted = bool(comparison.given) and self.entailed is not None and self.entailed < _OWN_ENTAILMENT
-        if not problems and (support < THRESHOLD or doubted):
+        score = self._support(problems)
+        if not problems and (self.entailed < _OWN_ENTAILMENT if comparison.given else score < THRESHOLD):
             new = ", ".join(f"“{comparison.words[i].text}”" for i in self.new[:6])
-            cause = f"it has no words for {new}" if new else "it has these words only in separate statements"
+            cause = f"it has no words for {new}" if new else "it has these words, but not as this statement"
             problems = [comparison.problem("unsupported", f"The source does not say this: {cause}.")]
-        return Verdict(
-            round(support, 4), comparison.holders() or [f.id for f in comparison.facts][: self.settled], problems
-        )
+            score = self._support(problems)
+        facts = comparison.holders() or [fact.id for fact in comparison.facts][: self.settled]
+        return Verdict(round(score, 4), facts, problems)

@@ -2,30 +2,31 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 
 from esr.models.cache import converted
+from esr.models.folder import read_manifest
 from esr.protocols import Claim, FactFinder, Runtime, Verdict
 from esr.text.steering import Bans
 
 from .alignment import Comparison, SourceText
 from .case import Case
-from .entailment import MODEL, Entailment
+from .entailment import SHIPPED, Entailment
 from .omissions import omissions
-from .roles import roles
 
 
 class FactChecker:
-    """Its argument names another entailment model of RoBERTa's architecture. The pipeline sets `find_facts`."""
+    """Its argument is a folder from `esr train-checker`. The pipeline sets `find_facts`."""
 
     def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        self._model, self._runtime = argument or MODEL, runtime or Runtime()
+        self._folder, self._runtime = Path(argument or SHIPPED), runtime or Runtime()
         self.find_facts: FactFinder | None = None
         # Fetched now, though loaded only when needed: a later text must not be the first to want a network.
-        converted(self._model, None, "classifier")
+        converted(str(read_manifest(self._folder, "checker").base), self._folder, "encoder")
 
     @cached_property
     def _entailment(self) -> Entailment:
-        return Entailment(self._model, self._runtime)
+        return Entailment(self._folder, self._runtime)
 
     def check(self, claims: Sequence[Claim]) -> list[Verdict]:
         keys = [(id(claim.record), claim.sentence, tuple(claim.facts)) for claim in claims]
@@ -36,8 +37,8 @@ class FactChecker:
             self._find_omissions([case for case in cases.values() if case.is_open and case.only_deletes], finder)
             recast = [case for case in cases.values() if case.is_open and not case.keeps_its_subject]
             for case, (_, facts) in zip(recast, finder([case.comparison.text for case in recast])):
-                case.problems += roles(case.comparison, facts)
-        if doubtful := [case for case in cases.values() if case.is_open and (case.new or case.splices)]:
+                case.compare_facts(facts)
+        if doubtful := [case for case in cases.values() if case.needs_reading]:
             for case, entailed in zip(doubtful, self._entailment([(c.premise, c.comparison.text) for c in doubtful])):
                 case.entailed = entailed
         verdicts = {key: case.verdict() for key, case in cases.items()}

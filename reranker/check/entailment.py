@@ -1,15 +1,14 @@
-"""A small entailment model, for claims whose words the source does not have."""
+"""A small entailment model, adapted to the mistakes that summarizers make."""
 
 import re
 from collections.abc import Sequence
-
-import numpy as np
+from pathlib import Path
 
 from esr.models.runtime import Encoder
 from esr.models.subwords import Subwords
 from esr.protocols import Runtime
 
-MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+SHIPPED = Path(__file__).parent.parent / "weights" / "entailment"
 _WINDOW = 500
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|n't\b|'s\b|\w+?(?=n't\b)|\w+|[.,:;?$£€%]")
 
@@ -27,20 +26,12 @@ def pair_input(premise: str, claim: str, subwords: Subwords) -> list[int]:
 
 
 class Entailment:
-    def __init__(self, name: str, runtime: Runtime) -> None:
-        self._encoder = Encoder.classifier(name, runtime)
-        self._label = self._encoder.settings["entailment"]
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        self._encoder = Encoder.trained(folder, "checker", runtime)
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The probability that each premise entails its claim. Text past the window gives no support."""
-        subwords, linear = self._encoder.subwords, self._encoder.linear
-        inputs = []
-        for premise, claim in pairs:
-            claimed = subwords.ids(" ".join(claim.split()))[: _WINDOW // 2]
-            stated = subwords.ids(" ".join(premise.split()))[: _WINDOW - len(claimed)]
-            inputs.append(subwords.wrap([*stated, *subwords.end, *subwords.end, *claimed]))
+        """The log-odds that each premise entails its claim."""
         found = [0.0] * len(pairs)
-        for position, states in self._encoder.encode(inputs):
-            logits = linear("out_proj", np.tanh(linear("dense", states[0])))
-            found[position] = float(np.exp(logits[self._label] - np.logaddexp.reduce(logits)))
+        for position, states in self._encoder.encode([pair_input(*pair, self._encoder.subwords) for pair in pairs]):
+            found[position] = float(self._encoder.linear("entailed", states[0])[0])
         return found

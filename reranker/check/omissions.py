@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from esr.record import Problem
-from esr.text.draft import offsets
 from esr.text.lexicon import OPEN_ENDINGS, word_set
+from esr.text.spans import offsets
 from esr.tree import Tree
 
 from .alignment import Comparison
@@ -33,11 +33,12 @@ def unfinished(comparison: Comparison) -> Iterator[Problem]:
 
 
 def stutters(comparison: Comparison) -> Iterator[Problem]:
-    """Our own sentence says a phrase twice that its source says once."""
+    """A sentence says a phrase twice that its source says once."""
     own, stated = (
-        Counter(pairwise(w.folded for w in side if w.content)) for side in (comparison.words, comparison.evidence)
+        Counter(pairwise(w.folded for w in side if w.content and len(w.folded) > 2))
+        for side in (comparison.words, comparison.evidence)
     )
-    for pair, count in own.items() if comparison.given else ():
+    for pair, count in own.items():
         if count > max(1, stated[pair]):
             yield comparison.problem("repetition", f"It says “{' '.join(pair)}” twice.")
 

@@ -22,7 +22,7 @@ buy acquire purchase acquisition takeover | rise increase climb gain jump surge 
 fall drop decline decrease slip slide dip down lower tumble slump sink plunge | raise boost lift hike increase
 cut reduce lower trim slash | say report post announce state tell | profit earnings income | sales revenue
 probe investigate investigation inquiry | name appoint hire tap | quit resign | start begin launch open
-end finish close conclude | halt stop suspend | beat top exceed | estimate expectation forecast outlook
+end finish close conclude | close shut | halt stop suspend | beat top exceed | estimate expectation forecast outlook
 deal agreement pact accord | firm company business | chief head boss leader | approve clear approval back
 unit division subsidiary arm | job position worker employee staff | kill die | injure hurt wound
 unveil reveal introduce | show reveal | big large | plan aim intend | talk negotiation discussion
