@@ -121,6 +121,8 @@ class _Choice:
             )
         sentences = self._sentences()
         content = (fact for fact in self.open if fact.sentence in sentences)
+        if self.headline:
+            content = (fact for fact in content if not _PREAMBLE.match(fact.statement))
         shortlist = sorted(content, key=lambda fact: -self._gain(fact, set(), set()))[: max(_SHORTLIST, self.target)]
         while fact := self._next(shortlist):
             self.chosen.append(fact)
@@ -180,7 +182,9 @@ class _Choice:
                 gains.append((self._gain(fact, covered, set()), fact))
             elif not (self.headline and used) and not self._repeats(fact, said):
                 gains.append((self._gain(fact, covered, said) - _SENTENCE_COST * self.price, fact))
-        for gain, fact in sorted(gains, key=lambda pair: -pair[0]):
+        # Among many sentences few facts are worth their price, and the least loss would only be the shortest fact.
+        by_score = self.headline and not self.chosen and len(self.index.content) > 1
+        for gain, fact in sorted(gains, key=lambda pair: -(self.scores[pair[1].id] if by_score else pair[0])):
             worthwhile = gain > 1e-3 or (hungry and gain > -math.inf and (self.scores[fact.id] > 0 or not self.chosen))
             if worthwhile and self._reads_well(current, drafts(self.record, [*self.chosen, fact])):
                 return fact
