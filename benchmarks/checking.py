@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from common import read_rows, table
 from judge import Judge
+from msgspec.structs import replace
 
 import esr
 from esr.text.rouge import Profile
@@ -22,7 +23,9 @@ def balanced_accuracy(given, labels):
 
 def scores(rows):
     """Each system's score for each row."""
-    records = list(esr.Pipeline().run(rows, "check"))
+    pipeline = esr.Pipeline()
+    texts = {record.text: record for record in pipeline.run({row["text"] for row in rows}, "extract")}
+    records = list(pipeline.run((replace(texts[row["text"]], summary=row["summary"]) for row in rows), "check"))
     profiles = [(Profile(row["summary"]), Profile(row["text"])) for row in rows]
     return {
         "esr check, `faithful`": np.array([bool(record.faithful) for record in records]),

@@ -9,6 +9,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 
 from esr.errors import RecordError
 from esr.progress import log
@@ -37,6 +38,7 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 _PREAMBLE_WEIGHT = 0.3
+_LATER, _OPENING_SENTENCES = 0.95, 5
 _OFF_TOPIC = 0.15
 _SHORTLIST = 120
 
@@ -184,13 +186,18 @@ class _Choice:
                 gains.append((self._gain(fact, covered, said) - _SENTENCE_COST * self.price, fact))
         # Among many sentences few facts are worth their price, and the least loss would only be the shortest fact.
         by_score = self.headline and not self.chosen and len(self.index.content) > 1
-        for gain, fact in sorted(gains, key=lambda pair: -(self.scores[pair[1].id] if by_score else pair[0])):
+        for gain, fact in sorted(gains, key=lambda pair: -(self._as_headline(pair[1]) if by_score else pair[0])):
             worthwhile = gain > 1e-3 or (hungry and gain > -math.inf and (self.scores[fact.id] > 0 or not self.chosen))
             if worthwhile and self._reads_well(current, drafts(self.record, [*self.chosen, fact])):
                 return fact
             if gain <= 0 and not hungry:
                 break
         return None
+
+    def _as_headline(self, fact: Fact) -> float:
+        """A text names its subject early, so a later fact must be clearly better."""
+        place = sum(number < fact.sentence for number in islice(self.index.content, _OPENING_SENTENCES))
+        return float(self.scores[fact.id] * _LATER**place)
 
     def _repeats(self, fact: Fact, said: set[str]) -> bool:
         stems = content_stems(self.index.text(self.words[fact.id]))

@@ -62,6 +62,7 @@ def speech_tag(tree: Tree, verb: int, subject: Words) -> Words:
     own = tree.children(verb, "aux", "cop", "iobj", "obj", "expl", "compound", "det", "amod", "case")
     own += [c for c in tree.children(verb, "xcomp") if tree[c].upos == "ADJ"]  # "It became clear"
     adverbs = [c for c in tree.children(verb, "advmod") if is_negative(tree, c) or tree[c].lower.endswith("ly")]
+    adverbs = [c for c in adverbs if c >= min({verb} | subject) - 1]  # Not the "Absolutely" of what is quoted.
     agents = [c for c in tree.children(verb, "obl") if preposition_text(tree, c) in ("by", "to")]
     return _brief(tree, {verb} | subject | phrase(tree, *own, *adverbs, *agents), verb)
 
