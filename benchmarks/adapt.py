@@ -49,7 +49,6 @@ if __name__ == "__main__":
     options = parser.parse_intermixed_args()
     data = options.shared / "data/scitldr"
     with tempfile.TemporaryDirectory() as name:
-        # The shipped selector has learned from the rows after the first 1,000.
         seconds = train(read_rows(data / "train.jsonl.gz")[: options.pairs], Path(name), options.more)
         print(f"\nTraining on {options.pairs:,} pairs took {seconds:.0f} s.\n")
         tested = read_rows(data / f"{options.split}.jsonl.gz", options.limit)

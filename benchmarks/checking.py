@@ -1,6 +1,6 @@
 """Balanced accuracy of `esr check` on human labels, beside the judge and word overlap on the same rows.
 
-    python benchmarks/checking.py SHARED [--half] [--no-judge]
+    python benchmarks/checking.py SHARED [--half] [--no-judge] [--set NAME] [--limit N]
 
 Each threshold is the best one on that set's validation split.
 """
@@ -15,6 +15,8 @@ from msgspec.structs import replace
 
 import esr
 from esr.text.rouge import Profile
+
+SETS = ("faith_aggrefact", "faith_xsum")
 
 
 def balanced_accuracy(given, labels):
@@ -37,9 +39,10 @@ def scores(rows):
 
 def results(options):
     judge = None if options.no_judge else Judge(options.shared, options.half)
-    for name in ("faith_aggrefact", "faith_xsum"):
+    for name in options.set or SETS:
         validation, test = (
-            read_rows(options.shared / f"data/{name}/{split}.jsonl.gz") for split in ("validation", "test")
+            read_rows(options.shared / f"data/{name}/{split}.jsonl.gz", options.limit)
+            for split in ("validation", "test")
         )
         known, labels = (np.array([row["faithful"] for row in rows]) for rows in (validation, test))
         fitted, verdicts = scores(validation), {}
@@ -61,4 +64,6 @@ if __name__ == "__main__":
     parser.add_argument("shared", type=Path)
     parser.add_argument("--half", action="store_true")
     parser.add_argument("--no-judge", action="store_true")
+    parser.add_argument("--set", action="append", choices=SETS)
+    parser.add_argument("--limit", type=int, help="Rows of each split.")
     table(["Set", "System", "Balanced accuracy", "CNN/DM rows", "XSum rows"], results(parser.parse_args()))

@@ -1,6 +1,7 @@
 """esr beside bart-large-cnn, LexRank and the lead on CNN/Daily Mail test articles: quality, time and memory.
 
     python benchmarks/compare.py SHARED OUTPUTS [--articles 300] [--plot FILE] [--only SYSTEM] [--no-timing]
+        [--one-large]
 
 Quality is measured on summaries kept in OUTPUTS, which a GPU writes if there is one; a stopped run resumes. Time and
 memory are those of whole processes on the CPU, on the first 20 articles, with every model already converted.
@@ -24,7 +25,7 @@ from esr.evaluation.statistics import paired_test
 from esr.models.cache import converted
 
 TIMED_ARTICLES = 20
-LARGE = "bart-large-cnn, transformers"
+LARGE, CONVERTED = "bart-large-cnn, transformers", "bart-large-cnn, CTranslate2 int8"
 PROGRAM, BASELINE = Path(sys.executable).with_name("esr"), (sys.executable, baselines.__file__)
 
 
@@ -47,7 +48,7 @@ def systems(articles):
             lambda texts: baselines.on_transformers(texts, "auto"),
             (*BASELINE, "on_transformers", articles),
         ),
-        "bart-large-cnn, CTranslate2 int8": (
+        CONVERTED: (
             "ctranslate2",
             lambda texts: baselines.on_ctranslate2(texts, folder, "auto"),
             (*BASELINE, "on_ctranslate2", articles, folder),
@@ -77,6 +78,8 @@ def main(options, articles):
     texts, references = ([row[field] for row in rows] for field in ("text", "summary"))
     chosen = {name: own for name, own in systems(articles).items() if not options.only or own[0] in options.only}
     costs = {} if options.no_timing else {name: timed(*command) for name, (_, _, command) in chosen.items()}
+    if options.one_large and LARGE in chosen:
+        chosen[LARGE] = systems(articles)[CONVERTED]
     written = {name: kept(options.outputs / f"{file}.jsonl", write, texts) for name, (file, write, _) in chosen.items()}
     judge, lines = Judge(options.shared, half=True), {}
     for name, summaries in written.items():
@@ -99,6 +102,7 @@ if __name__ == "__main__":
     parser.add_argument("--articles", type=int, default=300)
     parser.add_argument("--plot", type=Path)
     parser.add_argument("--only", action="append", help="default, best, transformers, ctranslate2, lexrank or lead")
+    parser.add_argument("--one-large", action="store_true", help="Score transformers by the summaries of CTranslate2.")
     parser.add_argument("--no-timing", action="store_true")
     with tempfile.TemporaryDirectory() as scratch:
         main(parser.parse_args(), Path(scratch, "articles.jsonl"))

@@ -15,13 +15,16 @@ from esr.evaluation.metrics import Item, Shape, mean_scores
 SETS = {
     "google_compression": ("prose", "first 12 words", lambda text: " ".join(text.split()[:12])),
     "reuters_headlines": ("headline", "first 11 words", lambda text: " ".join(text.split()[:11])),
-    "cnndm_cased": ("prose", "first 3 sentences", lambda text: " ".join(sentences(text)[:3])),
+    **dict.fromkeys(
+        ("cnndm_cased", "xsum", "scitldr", "samsum"),
+        ("prose", "first 3 sentences", lambda text: " ".join(sentences(text)[:3])),
+    ),
 }
 
 
 def measures(rows, summaries):
     shape = mean_scores([Item(summary, [], row["text"]) for summary, row in zip(summaries, rows)], Shape())
-    return *rouge(summaries, [row["summary"] for row in rows]), shape["words"], shape["novel2"]
+    return *rouge(summaries, [row.get("summaries") or row["summary"] for row in rows]), shape["words"], shape["novel2"]
 
 
 def results(options):

@@ -45,6 +45,13 @@ class Runtime:
         return given or min(_MOST_THREADS, int(cpu_count()))
 
 
+class Plain:
+    """The base of a stage that has no use for its entry point's argument and runtime."""
+
+    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
+        pass
+
+
 class Parser(Protocol):
     """Split texts into sentences, and give each a Universal Dependencies tree."""
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from esr.protocols import Runtime
+from esr.protocols import Plain
 from esr.record import Fact, Qualifier
 from esr.text.lexicon import MONTHS, WEEKDAYS
 from esr.text.terms import content_stems, numbers, words
@@ -77,11 +77,8 @@ def _corrected(document: Document, number: int, earlier: list[int]) -> int:
     return max(reversed(earlier), key=lambda n: len(own & traits(n)))
 
 
-class CommentLinker:
+class CommentLinker(Plain):
     """Gives a sentence's facts the next sentence, or the one before, as a `comment` where it qualifies them."""
-
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
 
     def refine(self, document: Document, facts: list[Fact]) -> list[Fact]:
         comments: dict[int, list[Qualifier]] = {}

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from esr.protocols import Runtime
+from esr.protocols import Plain
 from esr.record import Fact, Part, Span
 from esr.text.lexicon import MONTHS, SPEECH, WEEKDAYS, verb_forms, word_set
 from esr.tree import Document, Tree
@@ -54,10 +54,7 @@ class _Mention(Struct):
     gender: str | None = None
 
 
-class PronounResolver:
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
-
+class PronounResolver(Plain):
     def refine(self, document: Document, facts: list[Fact]) -> list[Fact]:
         links = _Links(document).found
 

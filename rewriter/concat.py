@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from esr.protocols import Runtime
+from esr.protocols import Plain
 from esr.record import Candidate, Record
 from esr.text.draft import assemble, drafts
 
 
-class ConcatRewriter:
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
-
+class ConcatRewriter(Plain):
     def rewrite(self, records: Sequence[Record]) -> list[list[Candidate]]:
         return [
             [assemble(((d.text, d.ids, None) for d in drafts(record, record.selected)), record.settings.style)]

@@ -3,18 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from esr.protocols import Runtime
+from esr.protocols import Plain
 from esr.record import Record
 
 from .labels import greedy_labels
 from .words import WordIndex
 
 
-class LeadSelector:
+class LeadSelector(Plain):
     """The earlier a fact's sentence, the higher its score."""
-
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         places = ({number: place for place, number in enumerate(WordIndex(r).content, 1)} for r in records)
@@ -24,11 +21,8 @@ class LeadSelector:
         ]
 
 
-class OracleSelector:
+class OracleSelector(Plain):
     """The facts that match the record's reference summary best: the ceiling for any selector."""
-
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         return [[float(label) for label in greedy_labels(record)] for record in records]

@@ -6,47 +6,34 @@ word, and that price rises until the budget is met.
 """
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
 from esr.errors import RecordError
-from esr.progress import log
-from esr.protocols import Runtime
+from esr.protocols import Plain
 from esr.record import Fact, Length, Record
 from esr.text.draft import Draft, drafts
 from esr.text.steering import Bans
 from esr.text.terms import content_stems, count_words, has_phrase
 
 from .coherence import Coherence
+from .preferences import is_preamble, preferred_scores
 from .words import WordIndex
 
 # Words of the drafts. A selector that was trained for a domain brings its own.
 LENGTHS = {"prose": Length(74, 0.45), "headline": Length(20, 0.35)}
 _ARTICLE_SIZE, _GROWTH = 1500, 0.4
-_ECHO = 0.5
 _SHARE_OF_SHORT_TEXT = 0.3
 _SHORT_TEXT_WORDS = 24
 _SENTENCE_COST = 3
 _REPEAT = 0.6
 _REPEATED_WORD = 0.3
-# How a writer came to know or to write is not what they have to say.
-_PREAMBLE = re.compile(
-    r"I (?:just |have |'ve |am |'m |was )*(?:talk|spoke|phon|rang|call|chat|look|check|(?:went|gone) (?:through|over)"
-    r"|writing|wonder|attach|follow)",
-    re.IGNORECASE,
-)
-_PREAMBLE_WEIGHT = 0.3
 _LATER, _OPENING_SENTENCES = 0.95, 5
-_OFF_TOPIC = 0.15
 _SHORTLIST = 120
 
 
-class BudgetChooser:
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
-
+class BudgetChooser(Plain):
     def choose(self, record: Record) -> set[int]:
         return {fact.id for fact in _Choice(record).make()}
 
@@ -71,7 +58,7 @@ class _Choice:
         usual = self.length.words * (1 if self.headline else growth(self.index.size))
         self.ceiling = self.settings.words or round(usual)
         self.target = self._target()
-        scores = self._scores()
+        scores = preferred_scores(record, self.open)
         self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
         self.scores, self.worth = scores, defaultdict[int, float](float)
         for fact in self.open:
@@ -85,26 +72,6 @@ class _Choice:
         self.price = min(self.length.price, 0.9 * at_target)
         if self.settings.words and self.settings.words < len(ranked):
             self.price = max(self.price, 0.9 * ranked[self.settings.words])
-
-    def _scores(self) -> dict[int, float]:
-        # What several documents state matters more.
-        scores = {f.id: min(1.0, max(0.0, f.score or 0.0) * (1 + _ECHO * len(f.echoes))) for f in self.open}
-        scores |= {f.id: _PREAMBLE_WEIGHT * scores[f.id] for f in self.open if _PREAMBLE.match(f.statement)}
-        if not (topic := content_stems(self.settings.focus or "")):
-            return scores
-        sentences = [content_stems(self.record.text[a:b]) & topic for a, b in self.record.sentences or []]
-        # A word of the topic that half the text uses says little about where to look.
-        weights = {stem: 1 / math.sqrt(n) for stem in topic if (n := sum(stem in s for s in sentences))}
-        if not weights:
-            log.warning("Record %s: no word of the focus is in the text, so it changes nothing.", self.record.id)
-            return scores
-        for fact in self.open:
-            own = content_stems(fact.statement)
-            match = sum(weights[s] * (1 if s in own else 0.3) for s in sentences[fact.sentence]) / sum(weights.values())
-            scores[fact.id] = (
-                _OFF_TOPIC * scores[fact.id] + (1 - _OFF_TOPIC) * match * math.sqrt(scores[fact.id] + 0.01) / 1.005
-            )
-        return scores
 
     def _target(self) -> int:
         """The length to fill even with facts of low score. A single sentence has none: only what scores well."""
@@ -124,7 +91,7 @@ class _Choice:
         sentences = self._sentences()
         content = (fact for fact in self.open if fact.sentence in sentences)
         if self.headline:
-            content = (fact for fact in content if not _PREAMBLE.match(fact.statement))
+            content = (fact for fact in content if not is_preamble(fact))
         shortlist = sorted(content, key=lambda fact: -self._gain(fact, set(), set()))[: max(_SHORTLIST, self.target)]
         while fact := self._next(shortlist):
             self.chosen.append(fact)
