@@ -92,3 +92,16 @@ def test_records(cli):
     good, bad = parse_lines(cli("check", "-", "--summary-field", "short", stdin=json_lines(rows)).out)
     assert (good["faithful"], bad["faithful"]) == (True, False)
     assert bad["summary"][slice(*bad["problems"][0]["span"])] == "Zenith"
+
+
+@pytest.mark.parametrize(
+    ("summary", "kind"),
+    [
+        ("The old bridge will reopen until the end of May.", "date"),
+        ("The old bridge will reopen the old bridge before the end of May.", "repetition"),
+    ],
+)
+def test_a_changed_time_word_and_a_repeated_phrase_are_found(pipeline, summary, kind):
+    record = pipeline().check("The old bridge will reopen before the end of May.", summary)
+    assert kind in [problem.kind for problem in record.problems]
+    assert record.support < 0.5

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import esr
+from esr_selector.choose import growth
 from esr_selector.labels import greedy_labels, threshold_labels
 
 
@@ -70,3 +71,15 @@ def test_focus_keep_and_avoid(pipeline, scored):
 def test_wishes_that_cannot_be_met_are_errors(pipeline, scored, options, pins, cause):
     with pytest.raises(esr.RecordError, match=cause):
         pipeline(**options).rewrite(marked(scored, "pin", *pins))
+
+
+def test_a_headline_is_not_the_writers_preamble(pipeline):
+    text = "I checked the logs this morning. The backup server has lost its second disk."
+    assert "disk" in pipeline(style="headline", rewriter="concat").summarize(text).summary
+
+
+def test_a_long_texts_summary_grows_gently_and_reaches_its_conclusion(pipeline, article):
+    ending = "In conclusion, the audit found that the county wasted $4 million on the Halvard bridge."
+    record = pipeline().select("\n\n".join([article] * 12 + [ending]))
+    assert any("Halvard" in fact.statement for fact in record.selected)
+    assert growth(500) == 1 < growth(5_000) < growth(50_000) < 5
