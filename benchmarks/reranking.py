@@ -31,7 +31,7 @@ from esr_rewriter.foreign import TextModel
 # The least and most tokens that each set's beams were decoded with.
 SETS = {"cnndm": (56, 142), "xsum": (10, 64), "wikihow": (10, 128), "samsum": (10, 64)}
 PSEUDO_TARGETS = ("random-3", "lead-3", "salient-r1", "salient-r2", "salient-rl")
-OURS = ["paper", "precision", "consensus", "order"]
+OURS = ["paper", "fast"]
 WIDE = {"validation": 100, "test": 200}
 OWN = {"google_compression": "prose", "reuters_headlines": "headline", "cnndm_cased": "prose"}
 
@@ -123,15 +123,14 @@ def compare(validation, records, made, without):
     length = round(fmean(count_words(references(record)[0]) for record in validation))
 
     def fitted(features, target, words=None):
-        names = [name for name in feature_names(features) if name not in without]
+        names = [name for name in feature_names(features, target) if name not in without]
         return test.by_weights(fit(fitting, Fitting(names, target_words=words), target, made)[0], made)
 
-    rows = test.baselines("top beam")
-    rows |= {f"{name} alone": fitted([name], "pool") for name in feature_names(OURS) if name not in ("order", *without)}
+    rows, alone = test.baselines("top beam"), [*feature_names(["paper"], "pool"), "precision", "consensus"]
+    rows |= {f"{name} alone": fitted([name], "pool") for name in alone if name not in without}
     rows |= {f"paper, {target}": fitted(["paper"], target) for target in PSEUDO_TARGETS}
     rows["paper, lead-3, told the references' mean length"] = fitted(["paper"], "lead-3", length)
-    rows["ours, lead-3"] = fitted(OURS, "lead-3")
-    rows["ours, references"] = fitted(OURS, "references")
+    rows |= {f"ours, {target}": fitted(OURS, target) for target in ("lead-3", "salient-r2", "references")}
     rows["`fast` as shipped"] = test.by_reranker(load(None, Runtime()))
     return rows | {"sentences recombined": recombined(records)}
 

@@ -5,7 +5,7 @@ against that sample, so the best one is often none of the candidates but their m
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import chain
 from statistics import fmean
@@ -23,15 +23,18 @@ from .features import occurrences, profile
 from .summscore import load
 from .weighting import is_foreign
 
-_SALIENCE = 0.3
-_BIGRAMS = 0.5
-_LENGTH = 1.0
-_OWN_VOTES = 0.2
+# Set on CNN/Daily Mail's validation split: the shares of the selector, of bigrams and of our own candidates' votes.
+_SALIENCE, _BIGRAMS, _OWN_VOTES = 0.4, 0.25, 0.2
+# The length of the expected summary, against the pool's mean. It gives about 60 words for an article.
+_LENGTH = 0.8
+# The cost of a word pair that only one candidate has, and not the source. That is what a slip in sampling looks like.
+_SLIP = 0.5
 _REPEAT = 0.5
 _WIDTH, _OFFERED = 40, 3
 _LEANS = THIRD_PERSON | COORDINATORS | word_set("this that these those however also then meanwhile both")
 _OPENING = 3
 _RUN_ON = re.compile(r"['‘][^'‘’]+[a-z]['’] [A-Z]")
+_STRAY_STOP = re.compile(r"^[a-z]{2}|[a-z]{4}\. [a-z]")
 
 
 class Expectation:
@@ -41,12 +44,17 @@ class Expectation:
         pool = [c for c in record.candidates or [] if not c.repaired and words(c.text)]
         own = sum(not c.aligned for c in pool)
         share = _OWN_VOTES if 0 < own < len(pool) else bool(own)
-        self._chances: Counter[object] = Counter()
+        self._chances: defaultdict[object, float] = defaultdict(float)
         self.size = 0.0
         for candidate in pool:
             vote, text = (1 - share) / (len(pool) - own) if candidate.aligned else share / own, profile(candidate.text)
-            self._chances.update(dict.fromkeys(occurrences(text.unigrams) | occurrences(text.bigrams), vote))
+            for gram in occurrences(text.unigrams) | occurrences(text.bigrams):
+                self._chances[gram] += vote
             self.size += _LENGTH * vote * len(text.tokens)
+        holders = Counter(gram for candidate in pool for gram in profile(candidate.text).bigrams)
+        known = profile(record.text).bigrams
+        for slip in (gram for gram, count in holders.items() if count == 1 and gram not in known):
+            self._chances[slip, 0] -= _SLIP
         self._salience: dict[object, float] = {}
         for fact in record.facts or []:
             text = Profile(fact.statement)
@@ -109,7 +117,7 @@ def _stands_alone(text: str) -> bool:
     """A news model also writes fragments, highlights with no subject, and quotations with no stop after them."""
     first, second, *_ = *words(text), "", ""
     subjectless = first in AUXILIARIES or (first.endswith("ed") and second in ARTICLES | PREPOSITIONS)
-    return not (subjectless or (text[:2].islower() and not text.islower()) or _RUN_ON.search(text))
+    return not (subjectless or (_STRAY_STOP.search(text) and not text.islower()) or _RUN_ON.search(text))
 
 
 def _sound_sentences(record: Record) -> list[_Sentence]:

@@ -36,10 +36,16 @@ _LEAST_POOLS = 20
 _EARLIER = "EARLIER.md"
 
 
-def feature_names(specs: Sequence[str] | None) -> dict[str, str | None]:
-    """Each feature's model, if one is named. A set's name stands for its features, and a later spec wins."""
-    pairs = (spec.partition(":") for spec in specs or ["fast"])
-    return {name: model or None for given, _, model in pairs for name in _FEATURE_SETS.get(given, [given])}
+def feature_names(specs: Sequence[str] | None, target: Target) -> dict[str, str | None]:
+    """Each feature's model, if one is named. A set's name stands for its features, and a later spec wins.
+
+    A pseudo-target is a copy of the source, so it would give `precision` nearly all the weight, and do harm.
+    """
+    found: dict[str, str | None] = {}
+    for given, _, model in (spec.partition(":") for spec in specs or ["fast"]):
+        members = [name for name in _FEATURE_SETS.get(given, []) if name != "precision" or target == "references"]
+        found |= dict.fromkeys(members or [given], model or None)
+    return found
 
 
 def _quality(pools: Pools, target: Target, seed: int) -> Floats:
@@ -58,7 +64,7 @@ def fit(pools: Pools, options: Fitting, target: Target, made: Features) -> tuple
         else [candidate.text for record in pools.records for candidate in record.candidates or []]
     )
     words = options.target_words or median(map(count_words, texts))
-    features = {name: made.get(name, model, words) for name, model in feature_names(options.features).items()}
+    features = {name: made.get(name, model, words) for name, model in feature_names(options.features, target).items()}
     table = pools.table(features)
     scales = np.array([float(f"{scale:.4g}") or 1.0 for scale in table[pools.present].std(0).round(12)])
     weights = search(table / scales, _quality(pools, target, options.seed), pools.present, list(features)).round(3)
