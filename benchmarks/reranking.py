@@ -33,7 +33,12 @@ SETS = {"cnndm": (56, 142), "xsum": (10, 64), "wikihow": (10, 128), "samsum": (1
 PSEUDO_TARGETS = ("random-3", "lead-3", "salient-r1", "salient-r2", "salient-rl")
 OURS = ["paper", "fast"]
 WIDE = {"validation": 100, "test": 200}
-OWN = {"google_compression": "prose", "reuters_headlines": "headline", "cnndm_cased": "prose"}
+# Each set's texts and options. An article is rewritten only if more candidates are asked for.
+OWN = {
+    "google_compression": (300, {}),
+    "reuters_headlines": (300, {"style": "headline"}),
+    "cnndm_cased": (60, {"candidates": 6}),
+}
 
 
 class Carried:
@@ -174,9 +179,13 @@ def codex(args):
     from judge import Judge
 
     records = read_records(args, "pool_xsum_codex", "test")
-    report({"pool_xsum_codex": Test(records).baselines("first")})
-    judge, pipelines, rows = Judge(args.shared, half=True), {"off": "flag", "reject": "reject"}, []
-    for label, check in pipelines.items():
+    test = Test(records)
+    report(
+        {"pool_xsum_codex": test.baselines("first") | {"`fast` as shipped": test.by_reranker(load(None, Runtime()))}}
+    )
+    records = records[: args.checked]
+    judge, rows = Judge(args.shared, half=True), []
+    for label, check in {"off": "flag", "reject": "reject"}.items():
         records = list(esr.Pipeline(check=check).run(records, "rerank"))
         summaries = [record.summary for record in records]
         winners = [next(c for c in reversed(r.candidates) if c.text == r.summary) for r in records]
@@ -192,8 +201,8 @@ def codex(args):
 
 def own(args):
     results = {}
-    for name, style in OWN.items():
-        records = list(esr.Pipeline(style=style).run(read_records(args, name, "test", 300)))
+    for name, (count, options) in OWN.items():
+        records = list(esr.Pipeline(**options).run(read_records(args, name, "test", count)))
         records = [record for record in records if not record.error]
         passing = [next(c for c in r.candidates if not c.problems).text for r in records]
         ways = {"top beam": [r.candidates[0].text for r in records], "first that passes the check": passing}
@@ -208,6 +217,7 @@ if __name__ == "__main__":
     parser.add_argument("shared", type=Path)
     parser.add_argument("part", nargs="?", choices=parts, default="beams")
     parser.add_argument("--limit", type=int, help="texts of each split")
+    parser.add_argument("--checked", type=int, help="Codex pools to check")
     parser.add_argument("--samples", type=Path, default=cache_folder() / "samples", help="where the samples are kept")
     parser.add_argument("--without", nargs="+", default=[], metavar="FEATURE", help="bertscore takes hours on a CPU")
     parser.add_argument("--prepare", action="store_true", help="only fill the caches, as is best done on a GPU")

@@ -8,10 +8,8 @@ from pathlib import Path
 import torch
 from ctranslate2.converters import TransformersConverter
 from peft import PeftModel
-from safetensors.torch import save_file
 from transformers import AutoTokenizer
 
-from esr.models.folder import HEAD, Manifest, write_manifest
 from esr.models.pretrained import load_pretrained
 
 
@@ -26,15 +24,10 @@ def convert(architecture: str, base: str, target: str, adapter: str | None = Non
         model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
     with tempfile.TemporaryDirectory(dir=Path(target).parent) as merged:
         model.save_pretrained(merged)
-        classifier, labels = getattr(model, "classifier", None), model.config.label2id
         del model
         AutoTokenizer.from_pretrained(base, trust_remote_code=False).save_pretrained(merged)
         TransformersConverter(merged).convert(target, quantization="int8")
         shutil.copy(Path(merged, "tokenizer.json"), target)
-    if architecture == "classifier" and classifier is not None:  # CTranslate2 keeps only the encoder.
-        save_file(classifier.state_dict(), Path(target, HEAD))
-        settings = {label.lower(): position for label, position in labels.items()}
-        write_manifest(Path(target), Manifest(stage=architecture, name=architecture, settings=settings))
 
 
 if __name__ == "__main__":

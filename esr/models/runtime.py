@@ -68,12 +68,6 @@ class Encoder:
         manifest = read_manifest(folder, stage)
         return cls(converted(str(manifest.base), folder, "encoder"), folder, manifest.settings, runtime)
 
-    @classmethod
-    def classifier(cls, name: str, runtime: Runtime) -> "Encoder":
-        """A sequence classifier from the hub. Its settings map each label to its position."""
-        path = converted(name, None, "classifier")
-        return cls(path, path, read_manifest(path).settings, runtime)
-
     def encode(self, inputs: Sequence[Sequence[int]]) -> Iterator[tuple[int, Array]]:
         """Each input's position and hidden states, in no particular order."""
         # Heads are small. BLAS threads that spin after each one would take the cores from the encoder.

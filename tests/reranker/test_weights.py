@@ -1,6 +1,7 @@
 """Fitting, saving and using a re-ranker's weights."""
 
 import json
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ from samples import NAMES, THINGS
 
 import esr
 from esr.text.salience import pseudo_target
+from esr.training.reranking import Task
 from esr_reranker.bartscore import BartScore
 from esr_reranker.search import search
+from esr_reranker.summscore import SHIPPED
+from esr_reranker.weighting import read_weights
 
 TEXT = "Acme did not close the mill. Bolt hired 40 welders on Monday."
 POOL = {"text": TEXT, "candidates": ["Bolt hired 40 welders.", "Acme did not close the mill.", "Bolt hired welders."]}
@@ -55,9 +59,6 @@ def test_a_pseudo_target_reads_no_reference_and_a_loss_is_told(cli, pools, tmp_p
 
 
 def test_refitting_keeps_the_other_tasks(cli, pools, tmp_path):
-    from esr_reranker.summscore import SHIPPED
-    from esr_reranker.weighting import read_weights
-
     cli("train-reranker", pools(True)[0], "-o", tmp_path / "out", "--start-from", "fast", "--feature", "support")
     old, new = read_weights(SHIPPED / "fast"), read_weights(tmp_path / "out")
     assert [task for task in old if old[task] != new[task]] == ["extractive"]
@@ -100,6 +101,13 @@ def test_weights_that_need_what_is_missing_are_refused(pipeline, tmp_path, scale
     folder = folder_with(tmp_path, article={"weights": {"wit": 1}, "scales": scales, "target_words": 9})
     with pytest.raises(esr.ModelError, match=cause):
         pipeline(reranker=folder).rerank(POOL)
+
+
+@pytest.mark.parametrize(("name", "models"), [("fast", set()), ("full", {"bertscore", "bartscore"})])
+def test_the_shipped_rerankers_have_every_task(pipeline, name, models):
+    tasks = read_weights(SHIPPED / name)
+    assert set(tasks) == set(get_args(Task)) and all(set(own.models) == models for own in tasks.values())
+    assert pipeline(reranker=name).stages.get("reranker").needs_support == (name == "full")
 
 
 def test_support_is_weighed_even_with_the_check_off(pipeline, tmp_path):
