@@ -151,9 +151,10 @@ class _Choice:
                 gains.append((self._gain(fact, covered, set()), fact))
             elif not (self.headline and used) and not self._repeats(fact, said):
                 gains.append((self._gain(fact, covered, said) - _SENTENCE_COST * self.price, fact))
-        # Among many sentences few facts are worth their price, and the least loss would only be the shortest fact.
-        by_score = self.headline and not self.chosen and len(self.index.content) > 1
-        for gain, fact in sorted(gains, key=lambda pair: -(self._as_headline(pair[1]) if by_score else pair[0])):
+        # Where few facts are worth their price, the least loss would only be the shortest fact.
+        doubtful = len(self.index.content) > 1 or all(gain <= 0 for gain, _ in gains)
+        by_score = doubtful and not (self.chosen or self.target)
+        for gain, fact in sorted(gains, key=lambda pair: -(self._as_opening(pair[1]) if by_score else pair[0])):
             worthwhile = gain > 1e-3 or (hungry and gain > -math.inf and (self.scores[fact.id] > 0 or not self.chosen))
             if worthwhile and self._reads_well(current, drafts(self.record, [*self.chosen, fact])):
                 return fact
@@ -161,7 +162,7 @@ class _Choice:
                 break
         return None
 
-    def _as_headline(self, fact: Fact) -> float:
+    def _as_opening(self, fact: Fact) -> float:
         """A text names its subject early, so a later fact must be clearly better."""
         place = sum(number < fact.sentence for number in islice(self.index.content, _OPENING_SENTENCES))
         return float(self.scores[fact.id] * _LATER**place)

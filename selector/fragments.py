@@ -89,6 +89,8 @@ class Fragments:
         undated = word == "in" and then.isdigit() and any(map(str.isdigit, fact.object.text))
         if following["inside"] or (undated and self._is_strict):
             return True
+        if word == "so" and not then:  # "Lee hopes so."
+            return True
         if word in _ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
             return False
         after_participle = following.string.endswith("ing", 0, following.start()) and word not in PREPOSITIONS
@@ -117,11 +119,13 @@ class Fragments:
 
 
 def _lacks_a_part(fact: Fact) -> bool:
-    """ "Lee tweeted", "Lee to take victory" and "According to, it rose" are misreadings."""
+    """ "Lee tweeted", "Lee to win", "According to, it rose" and "The man filmed it, Lee" are misreadings."""
     relation = words(fact.relation.text)
     unsaid = not fact.object.text and not SPEECH.isdisjoint(relation[-1:])
     unsourced = any(q.text.lower() == "according to" for q in fact.qualifiers)
-    return unsourced or (bool(fact.subject.text) and (unsaid or relation[:1] == ["to"]))
+    starts, verb = [start for start, _ in fact.subject.own_spans], fact.relation.spans[:1]
+    split = bool(starts and verb) and min(starts) < verb[0][0] < max(starts)
+    return unsourced or split or (bool(fact.subject.text) and (unsaid or relation[:1] == ["to"]))
 
 
 def _can_stand_alone(fact: Fact) -> bool:

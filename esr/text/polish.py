@@ -57,6 +57,7 @@ def _without_stray_marks(sentence: str) -> str:
     sentence = _MARK.sub(
         lambda m: m[0] if (m.start() if m["opens"] else m.end()) in edges or _is_possessive(m) else "", sentence
     )
+    sentence = re.sub(r"(?<=\w)\.\.$", ".", sentence)
     if sentence.count("(") != sentence.count(")"):
         sentence = re.sub(r"[()]", "", sentence)
     return " ".join(sentence.split())

@@ -43,9 +43,10 @@ def closing_frame(tree: Tree) -> Frame | None:
 
 
 def apply(frame: Frame, triple: Triple) -> bool:
-    """Give a triple the frame if it lacks it. False for a triple from inside a condition, which is not asserted."""
+    """Give a triple the frame if it lacks it. False for one from inside a condition, or with a tag's verb."""
     if triple.head in frame.words:
-        return frame.kind != "condition"
+        misread = frame.kind == "attribution" and bool(triple.subject) and frame.words.isdisjoint(triple.subject)
+        return frame.kind != "condition" and not misread
     unframed = not any(known.words & frame.words for known in triple.frames if known.kind != "restriction")
     if (
         unframed

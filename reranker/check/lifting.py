@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from esr.record import Problem
-from esr.text.lexicon import CONDITIONS, FIRST_AND_SECOND_PERSON, HEDGES, SPEECH, verb_forms, word_set
+from esr.text.lexicon import CONDITIONS, FIRST_AND_SECOND_PERSON, HEDGES, NEGATIONS, SPEECH, verb_forms, word_set
 
 from .alignment import Comparison, Word, read_words
 from .negation import is_against
@@ -15,7 +15,7 @@ _HEARSAY = word_set(
 )
 _UNSURE = CONDITIONS | HEDGES | SPEECH | _HEARSAY | verb_forms("accuse fear question probe investigate")
 _REFUTED = word_set("unfounded baseless withdrawn retracted disproved debunked wrong")
-_NOUN_REACH = 5
+_NOUN_REACH, _CLAUSE_REACH = 5, 7
 
 
 def _takes_clause(comparison: Comparison, start: int) -> bool:
@@ -34,11 +34,13 @@ def _governor(before: list[Word]) -> Word | None:
 
 
 def lifted(comparison: Comparison) -> Iterator[Problem]:
-    denies = any(is_against(word) or word.folded in _REFUTED for word in comparison.words)
+    against = {word.folded for word in comparison.words if is_against(word) or word.folded in _REFUTED}
     for position, word in enumerate(comparison.evidence):
         if word.folded not in ("that", "whether", "if") or not _takes_clause(comparison, position + 1):
             continue
         before = comparison.evidence[:position]
+        # The "free" of "that he took a free trip" is part of the story, and does not deny it.
+        denies = bool(against - ({w.folded for w in comparison.evidence[position:][:_CLAUSE_REACH]} - NEGATIONS))
         supposed = word.folded != "that" and not (before and before[-1].folded in ("even", "as"))
         governor = word if supposed else _governor(before)
         if governor and not denies and comparison.folded.isdisjoint(_UNSURE):

@@ -56,10 +56,11 @@ def _by_other_verb(comparison: Comparison, fact: Fact) -> Word | None:
 
 
 def _by_most_words(comparison: Comparison, fact: Fact) -> Word | None:
-    """One of our own sentence's facts is stated if half of what it says is there, whatever became of its verb."""
+    """One of our own sentence's facts is stated if half of what it says is there, or any of it under a condition."""
     said = comparison.content_of(fact.relation) + comparison.content_of(fact.object)
     taken = [word for word in said if comparison.says(word)]
-    return taken[0] if taken and fact in comparison.given and 2 * len(taken) >= len(said) else None
+    guarded = any(qualifier.kind in ("condition", "stance") for qualifier in fact.qualifiers)
+    return taken[0] if taken and fact in comparison.given and (guarded or 2 * len(taken) >= len(said)) else None
 
 
 def modality(comparison: Comparison) -> Iterator[Problem]:
@@ -144,7 +145,9 @@ def _is_announced(comparison: Comparison, position: int) -> bool:
 def _lost_qualifier(comparison: Comparison, fact: Fact, qualifier: Qualifier, doubted: bool) -> str | None:
     folded, theirs, content = comparison.folded, read_words(qualifier.text), comparison.content_of(qualifier)
     kept = sum(map(comparison.says, content))
-    credited = not folded.isdisjoint(_CREDITS) or bool(_CREDIT.search(comparison.text))
+    # The "found" of "the wreck found last month" credits nobody.
+    described = {w.folded for q in fact.qualifiers if q.kind == "restriction" for w in read_words(q.text)}
+    credited = not (folded - described).isdisjoint(_CREDITS) or bool(_CREDIT.search(comparison.text))
     match qualifier.kind:
         case "condition":
             softened = folded & {"may", "might", "could"} - {word.folded for word in read_words(fact.relation.text)}
