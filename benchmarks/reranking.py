@@ -207,6 +207,7 @@ def own(args):
         passing = [next(c for c in r.candidates if not c.problems).text for r in records]
         ways = {"top beam": [r.candidates[0].text for r in records], "first that passes the check": passing}
         ways["`fast`"] = [record.summary for record in records]
+        ways["`fast`, `--check off`"] = [r.summary for r in esr.Pipeline(check="off").run(records, "rerank")]
         results[name] = {way: measure(records, summaries) for way, summaries in ways.items()}
     report(results)
 

@@ -11,10 +11,10 @@ from esr import screening
 from esr.errors import InputError, ModelError, RecordError, UsageError
 from esr.progress import log
 from esr.protocols import Checker, Chooser, Device, Extractor, Parser, Refiner, Reranker, Rewriter, Runtime, Selector
+from esr.ranking import rerank
 from esr.reading import Fields, check_text, to_record
 from esr.record import Candidate, CheckMode, Decoding, Preset, Quality, Record, Settings, Style
 from esr.stages import Spec, Stages
-from esr.text.terms import words
 
 Input: TypeAlias = str | Mapping[str, Any] | Record
 Stage: TypeAlias = Literal["facts", "extract", "select", "rewrite", "rerank", "summarize", "check"]
@@ -232,47 +232,7 @@ class Pipeline:
         return candidate
 
     def _rerank(self, records: list[Record]) -> None:
-        reranker = self._stage("reranker", records[0])
-        supports = self._screen(records, getattr(reranker, "needs_support", False))
-        for record in records:
-            candidates, mode = record.candidates or [], record.settings.check
-            made = screening.repairs(record) if mode == "reject" else []
-            record.candidates = candidates + made
-            made += reranker.compose(record) if hasattr(reranker, "compose") else []
-            allowed = [
-                c
-                for c in candidates + made
-                if screening.fits(record, c) and words(c.text) and not (mode == "reject" and c.problems)
-            ]
-            if not allowed:
-                problems = [problem for candidate in candidates for problem in candidate.problems or []]
-                reason = f"No candidate passed the check. {problems[0].message}" if problems else None
-                allowed = [self._own_words(record, reason)]
-                made += allowed
-            for candidate in made if all(c.support is not None for c in candidates) else []:
-                candidate.support = screening.support_of(record, candidate, supports)
-            record.candidates = candidates + made
-            for candidate, (score, features) in zip(record.candidates, reranker.score(record), strict=True):
-                candidate.score, candidate.features = score, features
-            record.adopt(max(allowed, key=lambda candidate: candidate.score or 0.0))
-
-    def _screen(self, records: list[Record], always: bool) -> screening.Supports:
-        """Check the candidates. With the check off, only find the evidence that is lacking, unless `always`."""
-        checked, unchecked = [], []
-        for record in records:
-            record.candidates = [c for c in record.candidates or [] if not c.repaired]
-            if always or record.settings.check != "off":
-                checked += [(record, candidate) for candidate in record.candidates]
-            else:
-                unchecked += [(record, c) for c in record.candidates if c.evidence is None or c.aligned]
-        supports = screening.screen(checked, self.stages.get("checker").check) if checked else {}
-        if unchecked:
-            checker = self.stages.get("checker")
-            screening.screen(unchecked, getattr(checker, "align", checker.check))
-        for record in records:
-            for candidate in (record.candidates or []) if record.settings.check == "off" else []:
-                candidate.problems, candidate.support = [], candidate.support if always else None
-        return supports
+        rerank(records, self._stage("reranker", records[0]), lambda: self.stages.get("checker"), self._own_words)
 
     def _check(self, records: list[Record]) -> None:
         pairs = [(record, Candidate(record.summary or "")) for record in records]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from esr.errors import RecordError
-from esr.protocols import Runtime
+from esr.protocols import Plain, Runtime
 from esr.record import Record
 from esr.text.rouge import Counts, Profile, matches, ngrams
 from esr.text.terms import count_words
@@ -35,31 +35,24 @@ def _precision(candidate: Profile, source: Profile) -> float:
     return float(math.prod(matches(grams, counts) / max(1, grams.total()) for grams, counts in pairs) ** 0.25)
 
 
-class _Plain:
-    """A feature with no model."""
-
-    def __init__(self, argument: str | None = None, runtime: Runtime | None = None) -> None:
-        pass
-
-
-class Rouge1(_Plain):
+class Rouge1(Plain):
     def values(self, record: Record) -> Sequence[float]:
         return [own.rouge1(profile(record.text)).f1 for own in profiles(record)]
 
 
-class Rouge2(_Plain):
+class Rouge2(Plain):
     def values(self, record: Record) -> Sequence[float]:
         return [own.rouge2(profile(record.text)).f1 for own in profiles(record)]
 
 
-class Precision(_Plain):
+class Precision(Plain):
     """BLEU less its brevity penalty, which against a whole article is near 0 and drowns the rest."""
 
     def values(self, record: Record) -> Sequence[float]:
         return [_precision(own, profile(record.text)) for own in profiles(record)]
 
 
-class Bleu(_Plain):
+class Bleu(Plain):
     """Unsmoothed sentence BLEU of orders 1 to 4, from 0 to 1, on ROUGE's stemmed tokens."""
 
     def values(self, record: Record) -> Sequence[float]:
@@ -70,7 +63,7 @@ class Bleu(_Plain):
         ]
 
 
-class Diversity(_Plain):
+class Diversity(Plain):
     """The share of n-grams that are distinct, averaged over orders 1 to 3."""
 
     def values(self, record: Record) -> Sequence[float]:
@@ -90,7 +83,7 @@ class Length:
         return [1 / max(1.0, abs(count_words(c.text) - self._target)) for c in record.candidates or []]
 
 
-class Consensus(_Plain):
+class Consensus(Plain):
     """The mean of ROUGE-1 and ROUGE-2 against the other candidates. A repeated candidate votes each time."""
 
     def values(self, record: Record) -> Sequence[float]:
@@ -105,7 +98,7 @@ class Consensus(_Plain):
         return [total / (len(pool) - 1) if len(pool) > 1 else 1.0 for total in totals]
 
 
-class Order(_Plain):
+class Order(Plain):
     """The inverse of each candidate's place: by likelihood for our own rewrites, and as listed for others."""
 
     def values(self, record: Record) -> Sequence[float]:
@@ -114,12 +107,12 @@ class Order(_Plain):
         return [1 / (1 + ranked.index(number)) for number in range(len(costs))]
 
 
-class Likelihood(_Plain):
+class Likelihood(Plain):
     def values(self, record: Record) -> Sequence[float]:
         return [candidate.likelihood or 0.0 for candidate in record.candidates or []]
 
 
-class Support(_Plain):
+class Support(Plain):
     """The check's support of the weakest sentence."""
 
     def values(self, record: Record) -> Sequence[float]:

@@ -56,7 +56,8 @@ class Expectation:
         for slip in (gram for gram, count in holders.items() if count == 1 and gram not in known):
             self._chances[slip, 0] -= _SLIP
         self._salience: dict[object, float] = {}
-        for fact in record.facts or []:
+        # Without our own rewrites the selector need not have run, and a pipe must not change the result.
+        for fact in (record.facts or []) if own else []:
             text = Profile(fact.statement)
             for gram in occurrences(text.unigrams) | occurrences(text.bigrams):
                 self._salience[gram] = max(self._salience.get(gram, 0.0), fact.score or 0.0)
