@@ -139,6 +139,8 @@ def plan(lab, models):
         *checked(lab, models),
         *papers_method(lab, models),
         *reranked(lab, "six", "ours"),
+        *reranked(lab, "both", "ours", "e2e"),
+        *reranked(lab, "e2e-six", "e2e"),
         *reranked(lab, "samples", "pool-samples"),
         *reranked(lab, "beams", "pool-beams"),
         *reddit(lab, models),

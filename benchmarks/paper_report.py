@@ -12,11 +12,13 @@ from esr.record import Record
 SPLITS = {"test": "gigaword/test", "duc": "duc2004/test", "validation": "gigaword/validation"}
 SYSTEMS = {
     "e2e": "End to end",
+    "e2e-six": "End to end, re-ranking 6 beams",
     "paper": "The paper's method",
     "default": "Ours, default settings",
     "checked": "Ours on all pairs, with the check",
     "ours": "Ours on all pairs, no check, no re-ranking",
     "six": "The same, re-ranking 6 beams",
+    "both": "The same, re-ranking 6 beams and 6 of the end-to-end model",
     "beams": "The same, re-ranking 20 beams",
     "samples": "The same, re-ranking 32 samples",
     "mixed": "The same, re-ranking 6 beams and 32 samples",
