@@ -17,13 +17,14 @@ from esr.text.draft import Draft, drafts
 from esr.text.steering import Bans
 from esr.text.terms import content_stems, count_words, has_phrase
 
+from .centrality import ARTICLE_SIZE, breadth, centred
 from .coherence import Coherence
 from .preferences import is_preamble, preferred_scores
 from .words import WordIndex
 
 # Words of the drafts. A selector that was trained for a domain brings its own.
 LENGTHS = {"prose": Length(74, 0.45), "headline": Length(20, 0.35)}
-_ARTICLE_SIZE, _GROWTH = 1500, 0.4
+_GROWTH = 0.4
 _SHARE_OF_SHORT_TEXT = 0.3
 _SHORT_TEXT_WORDS = 24
 _SENTENCE_COST = 3
@@ -40,7 +41,7 @@ class BudgetChooser(Plain):
 
 def growth(size: int) -> float:
     """How many times the usual length a text of `size` words gets: twice at 8,500 words, four times at 48,000."""
-    return float(max(1.0, size / _ARTICLE_SIZE) ** _GROWTH)
+    return float(max(1.0, size / ARTICLE_SIZE) ** _GROWTH)
 
 
 def _length(sentences: Iterable[Draft]) -> int:
@@ -58,7 +59,11 @@ class _Choice:
         usual = self.length.words * (1 if self.headline else growth(self.index.size))
         self.ceiling = self.settings.words or round(usual)
         self.target = self._target()
-        scores = preferred_scores(record, self.open)
+        scores, weight = preferred_scores(record, self.open), breadth(record, self.index)
+        if weight and not self.settings.focus:
+            scores = centred(scores, self.open, self.index, weight)
+        # A longer summary has to use its key words again.
+        self.repeated_word = _REPEATED_WORD + (1 - _REPEATED_WORD) * weight
         self.words = {fact.id: self.index.of(fact) for fact in (*self.chosen, *self.open)}
         self.scores, self.worth = scores, defaultdict[int, float](float)
         for fact in self.open:
@@ -135,7 +140,7 @@ class _Choice:
         gain = -self.price * len(new)
         for position in new:
             repeated = bool(said) and not said.isdisjoint(content_stems(self.index.words[position]))
-            gain += self.worth[position] * (_REPEATED_WORD if repeated else 1)
+            gain += self.worth[position] * (self.repeated_word if repeated else 1)
         # Of facts with the same words, the better scored one.
         return gain + 1e-3 * self.scores[fact.id] if new else -math.inf
 

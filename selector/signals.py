@@ -1,26 +1,21 @@
 """What the `span` selector's encoder cannot see from inside a window: places and weights in the whole text."""
 
 import math
-import re
 from collections import Counter
 from functools import lru_cache
 
 from esr.record import Fact, Record
 from esr.text.terms import content_stems
 
+from .centrality import ARTICLE_SIZE, sums_up
 from .words import WordIndex
 
 WORD_FEATURES = 7
 FACT_FEATURES = 14
 _LEAD_SENTENCES = 3
 # The model learned from articles. A longer text is described to it as one of this size, so its end can compete.
-_MOST_WORDS, _MOST_SENTENCES = 1500, 60
+_MOST_WORDS, _MOST_SENTENCES = ARTICLE_SIZE, 60
 _MIDDLE = 12
-_SUMS_UP = re.compile(
-    r"(?:in (?:conclusion|summary|sum|short)|to (?:sum up|summarize|conclude)|overall,|we (?:conclude|recommend|found)"
-    r"|(?:the|our) (?:main|key|central|most important) (?:finding|conclusion|result|point|recommendation))",
-    re.IGNORECASE,
-)
 
 
 @lru_cache(maxsize=50_000)
@@ -70,8 +65,7 @@ class Signals:
         """In a report, the end matters almost as the start does, and a sentence that sums up is a second lead."""
         if len(sentences) <= 2 * _MOST_SENTENCES:
             return min(number, _MOST_SENTENCES)
-        sums_up = _SUMS_UP.match(self._index.text(sentences[number][:8]))
-        return 0 if sums_up else min(number, _MIDDLE, len(sentences) - number)
+        return 0 if sums_up(self._index, sentences[number]) else min(number, _MIDDLE, len(sentences) - number)
 
     def of(self, fact: Fact, words: int) -> list[float]:
         kinds, content = {qualifier.kind for qualifier in fact.qualifiers}, self._index.content
