@@ -29,6 +29,23 @@ def invented(text, summary):
     return [word for word in marked if word.lower() not in known]
 
 
+def judged_copies(judge, texts, summaries):
+    """The share of the judge's alarms that are certainly false: the source has the sentence's words in a row."""
+
+    def spelled(text):
+        return " ".join(re.findall(r"\w+", text.lower()))
+
+    return 100 * fmean(
+        [
+            spelled(sentence) in spelled(text)
+            for text, summary, verdicts in zip(texts, summaries, judge.verdicts(texts, summaries))
+            for sentence, entailed in zip(judge.module.sentences(summary), verdicts)
+            if not entailed
+        ]
+        or [0]
+    )
+
+
 def summaries(options, judge, kept):
     for name in ("cnndm", "xsum"):
         rows = read_rows(options.shared / f"data/pool_bart_{name}/{options.split}.jsonl.gz", options.articles)
@@ -43,8 +60,9 @@ def summaries(options, judge, kept):
         for system, made in (("esr", [r.summary for r in records]), ("bart-large-cnn", beams)):
             own = (100 * fmean(r.fallback for r in records), share) if system == "esr" else ("", "")
             names = sum(bool(invented(text, summary)) for text, summary in zip(texts, made))
-            yield name, system, rouge(made, references)[0], judge.unsupported_share(texts, made), names, *own
-        yield name, "esr --check off", rouge([r.summary for r in unchecked], references)[0], "", "", "", ""
+            copied = judged_copies(judge, texts, made)
+            yield name, system, rouge(made, references)[0], judge.unsupported_share(texts, made), copied, names, *own
+        yield name, "esr --check off", rouge([r.summary for r in unchecked], references)[0], *[""] * 5
 
 
 def share_of(fact, summary):
@@ -88,6 +106,7 @@ if __name__ == "__main__":
         "System",
         "ROUGE-1",
         "Unsupported sentences, %",
+        "Of those, word for word in the source, %",
         "With a new name or number",
         "Fallback, %",
         "Check's share of time, %",

@@ -1,4 +1,3 @@
-import random
 from collections import Counter
 
 import pytest
@@ -6,8 +5,9 @@ import pytest
 from esr.models.subwords import Subwords
 from esr.text.draft import drafts
 from esr.text.steering import Bans
+from esr.training.options import Pairing
 from esr_rewriter.inputs import filled, in_context
-from esr_rewriter.pairs import paired
+from esr_rewriter.pairs import paired, supported
 
 
 @pytest.fixture
@@ -44,6 +44,6 @@ def test_only_supported_references_become_pairs(pipeline):
     ]
     records = list(pipeline().run([{"text": text, "summary": target} for target in targets], "extract"))
     stages, dropped = pipeline(selector="oracle").stages, Counter()
-    pairs = paired(records, stages.get("selector"), stages.get("checker"), random.Random(0), dropped)
+    pairs = supported(paired(records, Pairing(), stages.get("selector"), 0, dropped), stages.get("checker"), dropped)
     assert [pair.target for pair in pairs] == targets[:1]
     assert dropped == {"check: negation": 1, "check: name": 1}

@@ -125,7 +125,9 @@ export class View {
         this.setOptions(this.shown.settings);
         throw error;
       });
+      const typed = this.options();
       this.inPlace(() => this.show({ ...this.shown, ...reply, steered: true }));
+      this.setOptions(typed); // What was typed while the reply was on its way stays.
       return "The summary is updated.";
     });
   }
