@@ -90,7 +90,8 @@ head -q -n 200 google_validation.jsonl reuters_validation.jsonl | pools paper su
 
 fit fast-1 data/pool_bart_{cnndm,xsum}/validation.jsonl.gz --task extractive --feature={rouge1,rouge2,precision,consensus,order}
 fit fast-2 data/pool_bart_xsum/validation.jsonl.gz --task abstractive --feature consensus --target pool --start-from fast-1
-train reranker fast train-reranker {google,reuters,cnndm,short}_pools.jsonl --start-from fast-2 --terms "$news"
+fit fast-3 {google,reuters,cnndm,short}_pools.jsonl --start-from fast-2
+train reranker fast train-reranker google_pools.jsonl --start-from fast-3 --terms "$news"
 fit full-1 bart_pools.jsonl --task extractive --feature full
 fit full-2 bart_pools.jsonl --task abstractive --feature full --target pool --start-from full-1
 train reranker full train-reranker own_pools.jsonl --feature full --start-from full-2 --terms "$news"

@@ -1,6 +1,7 @@
 """SummScore's lexical features, and what the pool of candidates and the check say about each."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
@@ -8,7 +9,7 @@ from statistics import fmean
 from esr.errors import RecordError
 from esr.protocols import Plain, Runtime
 from esr.record import Record
-from esr.text.rouge import Counts, Profile, matches, ngrams
+from esr.text.rouge import Counts, Profile, matches, ngrams, tokens
 from esr.text.terms import count_words
 
 # Features ask for the same texts in turn: one record's source and candidates.
@@ -96,6 +97,21 @@ class Consensus(Plain):
                     totals[i] += half_f1
                     totals[j] += half_f1
         return [total / (len(pool) - 1) if len(pool) > 1 else 1.0 for total in totals]
+
+
+class Selection(Plain):
+    """The F1 that a candidate can expect if a summary holds each word as likely as any scored fact that has it."""
+
+    def values(self, record: Record) -> Sequence[float]:
+        wanted: dict[str, float] = defaultdict(float)
+        for fact in record.facts or []:
+            for token in dict.fromkeys(tokens(fact.statement)):
+                wanted[token] += (1 - wanted[token]) * (fact.score or 0.0)
+        size = sum(wanted.values())
+        return [
+            2 * sum(wanted.get(token, 0.0) for token in dict.fromkeys(own.tokens)) / max(1, size + len(own.tokens))
+            for own in profiles(record)
+        ]
 
 
 class Order(Plain):

@@ -26,8 +26,8 @@ from .weighting import CHEAP, Features, Weights, models_of, read_weights, tasks_
 
 _PAPER = ("rouge1", "rouge2", "bleu", "bertscore", "bartscore", "diversity", "length")
 _FEATURE_SETS = {
-    "fast": (*CHEAP, "likelihood"),
-    "full": (*CHEAP, "likelihood", "bertscore", "bartscore", "support"),
+    "fast": (*CHEAP, "likelihood", "selection"),
+    "full": (*CHEAP, "likelihood", "selection", "bertscore", "bartscore", "support"),
     "paper": _PAPER,
 }
 # Weights fitted on fewer pools are noise, and another task's serve better.

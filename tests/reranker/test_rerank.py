@@ -1,6 +1,8 @@
 import pytest
 
+from esr import Candidate
 from esr.text.draft import assemble, drafts
+from esr_reranker.features import Selection
 
 TEXT = "Acme did not close the mill. Bolt hired 40 welders on Monday."
 
@@ -80,3 +82,10 @@ def test_with_no_usable_candidate_the_source_speaks(pipeline):
     record = pipeline(selector="lead").rerank({"text": TEXT, "candidates": ["Zenith hired welders."]})
     assert record.summary == "Acme did not close the mill."
     assert "Zenith" in record.evidence[0].fallback
+
+
+def test_selection_prefers_the_candidate_that_states_the_better_fact(pipeline):
+    record = pipeline(selector="lead").select(TEXT)
+    record.candidates = [Candidate("Acme did not close the mill."), Candidate("Bolt hired 40 welders."), Candidate("")]
+    first, second, empty = Selection().values(record)
+    assert first > second > empty == 0
