@@ -117,7 +117,7 @@ class Corrupter:
     def _swap_names(self, claim: Tokens) -> Tokens | None:
         if len(places := _names(claim)) < 2:
             return None
-        first, second = sorted(self._rng.sample(places, 2))
+        first, second = sorted(self._rng.sample(places, 2), key=lambda place: place.start)
         if {"and", "or", ","}.issuperset(claim[first.stop : second.start]):
             return None
         return _with(_with(claim, second, claim[first]), first, claim[second])
@@ -131,7 +131,7 @@ class Corrupter:
 
     def _other_word(self, claim: Tokens) -> Tokens | None:
         """A word that the source has, after the same word, but elsewhere."""
-        following = defaultdict(list)
+        following: dict[str, Tokens] = defaultdict(list)
         for sentence in self._source:
             for word, after in pairwise(sentence):
                 following[word] += [after] * (_is_content(after) and after.islower())
