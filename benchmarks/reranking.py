@@ -35,7 +35,7 @@ OURS = ["paper", "fast"]
 WIDE = {"validation": 100, "test": 200}
 # Each set's texts and options. An article is rewritten only if more candidates are asked for.
 OWN = {
-    "google_compression": (300, {}),
+    "google_compression": (1000, {}),
     "reuters_headlines": (300, {"style": "headline"}),
     "cnndm_cased": (60, {"candidates": 6}),
 }
