@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from typing import Generic, TypeVar
 
 from esr.record import Fact, Record
-from esr.text.boilerplate import boilerplate_of
+from esr.text.boilerplate import content_of
 from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, MODALS, MONTHS, NEGATIONS, WEEKDAYS, word_set
 from esr.text.terms import content_stems, names, numbers, stem, words
 
@@ -25,8 +25,8 @@ _TIMES = WEEKDAYS | MONTHS | word_set("last next previous earlier")
 
 
 def claims_of(record: Record) -> list["Claim"]:
-    hidden = boilerplate_of(record)
-    return [Claim(record, fact) for fact in record.facts or [] if fact.sentence not in hidden]
+    content = set(content_of(record))
+    return [Claim(record, fact) for fact in record.facts or [] if fact.sentence in content]
 
 
 def link_echoes(claims: list["Claim"]) -> None:

@@ -12,6 +12,7 @@ from esr.errors import ModelError
 from esr.models.folder import read_manifest
 from esr.protocols import Feature, Runtime
 from esr.record import Record
+from esr.text.boilerplate import content_of
 
 from .features import profile, profiles
 
@@ -23,7 +24,7 @@ _COPIED_SHARE = 0.6
 def _own_task(record: Record) -> str:
     if record.settings.style == "headline":
         return "headline"
-    return "sentence" if len(record.sentences or []) == 1 else "article"
+    return "sentence" if len(content_of(record)) == 1 else "article"
 
 
 def is_foreign(record: Record) -> bool:

@@ -13,6 +13,7 @@ from esr.models.generator import Generator, Hypothesis, Search
 from esr.protocols import Runtime
 from esr.record import Candidate, Fact, Qualifier, Record
 from esr.text.attribution import brief, is_self_evident, must_credit
+from esr.text.boilerplate import content_of
 from esr.text.draft import Draft, assemble
 from esr.text.lexicon import SPEECH
 from esr.text.polish import finish, in_mid_sentence, mend
@@ -49,24 +50,24 @@ class TrainedRewriter:
     def _generator(self) -> Generator:
         return Generator(self._converted, self._runtime)
 
-    def _input(self, record: Record, draft: Draft, bans: Bans) -> list[int] | None:
+    def _input(self, record: Record, draft: Draft, bans: Bans, length: Length) -> list[int] | None:
         """None for facts too long to rewrite, with no letter to rewrite, or under a speaker's label."""
-        subwords = self._generator.subwords
         if any(q.kind == "speaker" and draft.text.startswith(f"{q.text}:") for q in draft.facts[0].qualifiers):
             return None  # The model learned from news, and drops or doubles the label.
+        subwords = self._generator.subwords
         if len(subwords.ids(draft.text)) > MAX_FACT_TOKENS or not any(c.isalpha() for c in draft.text):
             return None
         ids = (
-            in_context(record, draft, bans.spans, _length(record, draft), subwords)
+            in_context(record, draft, bans.spans, length, subwords)
             if self._paired
             else facts_only(record, draft, subwords)
         )
         return filled(ids, _INPUT_MULTIPLE) if len(ids) <= 3 * MAX_FACT_TOKENS else None
 
     def _stands(self, record: Record, draft: Draft) -> bool:
-        """Whether a draft is left as it is. The shipped model cuts words that an article's sentences need."""
+        """Whether an article's draft is left as it is. The shipped model cuts words that such sentences need."""
         settings = record.settings
-        if not (self._mends_only and _is_article(record)) or settings.candidates or settings.decoding != "beam":
+        if not self._mends_only or settings.candidates or settings.decoding != "beam":
             return False
         return not draft.reordered and any(fact.quotes_its_verb for fact in draft.facts)
 
@@ -78,32 +79,25 @@ class TrainedRewriter:
         options: list[dict[tuple[int, ...], _Options]] = [{} for _ in records]
         waiting = []
         for record, own, known in zip(records, choices, options):
-            bans = Bans(record)
+            bans, is_article = Bans(record), record.settings.style == "prose" and len(content_of(record)) > 1
             for key, draft in {tuple(draft.ids): draft for choice in own for draft in choice}.items():
-                if self._stands(record, draft):
+                whole = is_article or record.settings.keep or any(fact.pin for fact in draft.facts)
+                length: Length = "full" if whole else ""
+                if is_article and self._stands(record, draft):
                     known[key] = [(draft.text, 0.0)]
-                elif ids := self._input(record, draft, bans):
-                    waiting.append((ids, record, draft, known))
+                elif ids := self._input(record, draft, bans, length):
+                    waiting.append((ids, record, draft, length, known))
         written = self._generator.generate([ids for ids, *_ in waiting], search) if waiting else []
-        for (_, record, draft, known), beams in zip(waiting, written):
-            known[tuple(draft.ids)] = _rewrites(record, draft, beams)
+        for (_, record, draft, length, known), beams in zip(waiting, written):
+            known[tuple(draft.ids)] = _rewrites(record, draft, length, beams)
         return [_candidates(*own) for own in zip(records, choices, options)]
 
 
-def _is_article(record: Record) -> bool:
-    return record.settings.style == "prose" and len(record.sentences or []) > 1
-
-
-def _length(record: Record, draft: Draft) -> Length:
-    wanted_whole = _is_article(record) or record.settings.keep or any(fact.pin for fact in draft.facts)
-    return "full" if wanted_whole else ""
-
-
-def _rewrites(record: Record, draft: Draft, beams: list[Hypothesis]) -> _Options:
+def _rewrites(record: Record, draft: Draft, length: Length, beams: list[Hypothesis]) -> _Options:
     """The beams as finished sentences. Where the best ones lose a source or condition, they follow with it put back."""
     source, style = record.sentence_text(draft.sentence), record.settings.style
     texts = [(mend(text, source), score) for text, score in beams if text]
-    if _length(record, draft) == "full":  # Beam search favours short beams, and these facts were chosen to be said.
+    if length == "full":  # Beam search favours short beams, and these facts were chosen to be said.
         size = count_words(draft.text)
         texts = [(text, score - _SHORTFALL_COST * max(0.0, 1 - count_words(text) / size)) for text, score in texts]
         texts.sort(key=lambda pair: -pair[1])

@@ -140,7 +140,7 @@ def _fault(record: Record, draft: Draft, target: str) -> str | None:
     style, wanted = record.settings.style, content_stems(target)
     if len(wanted) < 3 or len(wanted & content_stems(draft.text)) < _HELD[style] * len(wanted):
         return "says more than its facts"
-    ours, source = words(target), words(record.text[slice(*record.sentence_span(draft.sentence))])
+    ours, source = words(target), words(record.sentence_text(draft.sentence))
     if ours[0] in THIRD_PERSON and ours[0] != words(draft.text)[0]:
         return "opens with a pronoun"
     if style == "prose" and _is_clipped(ours, source):

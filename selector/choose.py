@@ -71,7 +71,7 @@ class _Choice:
                 known, score = self.worth[position], scores[fact.id]
                 # Within one sentence the facts' chances add up. Across many, that would favour much-divided ones.
                 self.worth[position] = max(known, score) if self.target else known + score - known * score
-        self.coherence = Coherence(record)
+        self.coherence = Coherence(record, list(self.index.content))
         ranked = sorted(self.worth.values(), reverse=True)
         at_target = ranked[min(self.target, len(ranked)) - 1] if ranked and self.target else 1.0
         self.price = min(self.length.price, 0.9 * at_target)

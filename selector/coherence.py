@@ -4,7 +4,6 @@ import re
 from itertools import combinations, pairwise
 
 from esr.record import Fact, Record
-from esr.text.boilerplate import boilerplate_of
 from esr.text.draft import Draft
 from esr.text.lexicon import AUXILIARIES, FUNCTION_WORDS, MONTHS, NEGATIONS, THIRD_PERSON, WEEKDAYS, word_set
 from esr.text.terms import content_stems, names, stem, words
@@ -40,9 +39,9 @@ _NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+
 
 
 class Coherence:
-    def __init__(self, record: Record) -> None:
-        hidden = boilerplate_of(record)
-        content = [number for number in range(len(record.sentences or [])) if number not in hidden]
+    """`content` has the numbers of the sentences that are not boilerplate."""
+
+    def __init__(self, record: Record, content: list[int]) -> None:
         self._record, self._fragments = record, Fragments(record, content)
         # The sentence that each one follows in its document, with titles and captions passed over.
         self._before = {

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from esr.record import Fact, Record, Span
 from esr.text.attribution import needs_attribution
-from esr.text.boilerplate import boilerplate_of
+from esr.text.boilerplate import content_of
 from esr.text.segment import unmarked
 
 _WORD = re.compile(r"\S+")
@@ -24,12 +24,8 @@ class WordIndex:
     @cached_property
     def content(self) -> dict[int, range]:
         """The words of each sentence that is no title, caption or other boilerplate, by its number."""
-        hidden, sentences = boilerplate_of(self._record), self._record.sentences or []
-        return {
-            number: self.range(unmarked(self._record.text, span))
-            for number, span in enumerate(sentences)
-            if number not in hidden
-        }
+        record = self._record
+        return {n: self.range(unmarked(record.text, record.sentence_span(n))) for n in content_of(record)}
 
     @property
     def size(self) -> int:

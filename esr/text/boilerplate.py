@@ -71,14 +71,15 @@ def boilerplate(text: str, sentences: list[Span]) -> set[int]:
     return found
 
 
-def boilerplate_of(record: Record) -> set[int]:
-    """The same for a record, each of whose documents is judged on its own."""
-    found: set[int] = set()
+def content_of(record: Record) -> list[int]:
+    """The numbers of a record's other sentences. Each of its documents is judged on its own."""
+    found: list[int] = []
     for document, members in groupby(range(len(record.sentences or [])), record.document_of):
         start, end = record.documents[document].span if record.documents else (0, len(record.text))
         numbers = list(members)
         spans = [(a - start, b - start) for a, b in map(record.sentence_span, numbers)]
-        found.update(numbers[n] for n in boilerplate(record.text[start:end], spans))
+        hidden = boilerplate(record.text[start:end], spans)
+        found += [number for place, number in enumerate(numbers) if place not in hidden]
     return found
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import Stemmer
 
 from esr.record import Span
-from esr.text.lexicon import FUNCTION_WORDS, NEGATIONS
+from esr.text.lexicon import FUNCTION_WORDS
 
 # A word hyphenated at the end of a line. The listed first halves keep their hyphen anywhere.
 BROKEN_WORD = (
@@ -87,10 +87,6 @@ def content_stems(text: str) -> set[str]:
 def count_words(text: str) -> int:
     """Words as `--words` counts them: what white space separates."""
     return len(text.split())
-
-
-def is_negated(text: str) -> bool:
-    return not NEGATIONS.isdisjoint(words(text))
 
 
 def numbers(text: str) -> Iterator[Number]:

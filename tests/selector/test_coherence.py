@@ -1,5 +1,6 @@
 import pytest
 
+from esr.text.boilerplate import content_of
 from esr.text.draft import drafts
 from esr_selector.coherence import Coherence
 
@@ -9,6 +10,10 @@ OPENING = (
     "Rain fell all day on the marquee that had been put up in the car park. "
     "Trains to the city ran late for most of the afternoon and well into the evening. "
 )
+
+
+def faults(record, facts):
+    return Coherence(record, content_of(record)).faults(drafts(record, facts))
 
 
 @pytest.mark.parametrize(
@@ -34,16 +39,16 @@ OPENING = (
 def test_a_sentence_on_its_own(pipeline, sentence, piece, faulty):
     record = pipeline().extract(OPENING + sentence)
     fact = next(fact for fact in record.facts if fact.sentence == 4 and piece in str(fact))
-    assert bool(Coherence(record).faults(drafts(record, [fact]))) == faulty
+    assert bool(faults(record, [fact])) == faulty
 
 
 def test_a_caption_parts_no_neighbours(pipeline):
     record = pipeline().extract("Acme opened two plants.\n\nPhoto: Bo Ek\n\nThese employ 90 people. Rain fell.")
     first, second = (next(fact for fact in record.facts if word in str(fact)) for word in ("opened", "employ"))
-    assert [Coherence(record).faults(drafts(record, facts)) for facts in ([first, second], [second])] == [0, 1]
+    assert [faults(record, facts) for facts in ([first, second], [second])] == [0, 1]
 
 
 def test_a_short_reply_needs_its_question(pipeline):
     record = pipeline().extract("Ann: I moved.\nBo: How long did it take?\nAnn: About a month.")
     _, question, reply = record.facts
-    assert [Coherence(record).faults(drafts(record, facts)) for facts in ([question, reply], [reply])] == [0, 1]
+    assert [faults(record, facts) for facts in ([question, reply], [reply])] == [0, 1]
