@@ -17,7 +17,7 @@ from statistics import fmean
 import baselines
 from common import read_rows, rouge, table
 from judge import Judge
-from running import kept, timed
+from running import cost, kept
 
 import esr
 from esr.evaluation.metrics import Item, Rouge
@@ -77,7 +77,7 @@ def main(options, articles):
     articles.write_text("".join(f"{json.dumps(row)}\n" for row in rows[:TIMED_ARTICLES]))
     texts, references = ([row[field] for row in rows] for field in ("text", "summary"))
     chosen = {name: own for name, own in systems(articles).items() if not options.only or own[0] in options.only}
-    costs = {} if options.no_timing else {name: timed(*command) for name, (_, _, command) in chosen.items()}
+    costs = {} if options.no_timing else {name: cost(*command) for name, (_, _, command) in chosen.items()}
     if options.one_large and LARGE in chosen:
         chosen[LARGE] = systems(articles)[CONVERTED]
     written = {name: kept(options.outputs / f"{file}.jsonl", write, texts) for name, (file, write, _) in chosen.items()}

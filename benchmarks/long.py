@@ -14,7 +14,7 @@ from statistics import fmean
 
 from baselines import lexrank_order
 from common import read_rows, rouge, table
-from running import seconds, timed
+from running import cost, timed
 
 import esr
 from esr.combine import combine
@@ -55,9 +55,9 @@ def costs(pipeline, rows, sizes):
     for text in (report(rows, size) for size in sizes):
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "report.txt")).write_text(text, encoding="utf-8")
-            whole, megabytes = timed(Path(sys.executable).with_name("esr"), "summarize", path)
+            whole, megabytes = cost(Path(sys.executable).with_name("esr"), "summarize", path)
         results = []
-        warm = seconds(results.extend, pipeline.run([text]))
+        warm = timed(results.extend, pipeline.run([text]))[1]
         focused = esr.Pipeline(focus="wasted money", rewriter="concat", check="off").select(results[0])
         found = [
             "yes" if any("Halvard" in fact.statement for fact in r.selected) else "no" for r in (results[0], focused)

@@ -1,4 +1,4 @@
-"""Timing a command, and keeping a system's summaries between runs."""
+"""Timing a command or a call, and keeping a system's summaries between runs."""
 
 import json
 import subprocess
@@ -14,7 +14,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def timed(*command):
+def cost(*command):
     """Seconds, and peak megabytes."""
     done = subprocess.run([sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True)
     if done.returncode:
@@ -23,10 +23,10 @@ def timed(*command):
     return float(seconds), round(int(kilobytes) / 1024)
 
 
-def seconds(function, *arguments):
+def timed(function, *arguments):
+    """The function's result, and its seconds."""
     start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
+    return function(*arguments), time.perf_counter() - start
 
 
 def kept(path, write, texts):

@@ -1,7 +1,6 @@
 """How fast 20 candidates are scored, beside the per-candidate fp32 way, and how fast weights are searched."""
 
 import argparse
-import time
 from pathlib import Path
 
 import bert_score
@@ -10,6 +9,7 @@ import sacrebleu
 import torch
 from common import read_rows, table
 from rouge_score.rouge_scorer import RougeScorer
+from running import timed
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from esr.protocols import Runtime
@@ -40,11 +40,6 @@ def per_candidate():
         return [*lexical, bleu, float(bert.score([text], [source])[2]), -float(loss)]
 
     return tokenizer, lambda record: np.array([score(record.text, c.text) for c in record.candidates])
-
-
-def timed(function, *arguments):
-    start = time.perf_counter()
-    return function(*arguments), time.perf_counter() - start
 
 
 def scoring(records, count):

@@ -18,6 +18,7 @@ from statistics import median, quantiles
 import httpx
 import psutil
 from common import read_rows, table
+from running import timed
 
 ESR = Path(sys.executable).with_name("esr")
 CLIENTS = 16
@@ -32,11 +33,6 @@ def served():
                 yield client, psutil.Process(process.pid)
         finally:
             process.terminate()
-
-
-def timed(action, *arguments):
-    start = time.perf_counter()
-    return action(*arguments), time.perf_counter() - start
 
 
 def post(client, path, body):

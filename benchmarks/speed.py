@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from common import read_rows, table
-from running import seconds, timed
+from running import cost, timed
 from serving import ESR, post, served
 
 import esr
@@ -30,9 +30,9 @@ def inputs(data):
 def commands(texts, folder):
     """Each stage reads what the one before it wrote."""
     (rows := folder / "rows.jsonl").write_text("".join(f"{json.dumps({'text': text})}\n" for text in texts))
-    yield "`esr summarize`", timed(ESR, "summarize", rows)[0]
+    yield "`esr summarize`", cost(ESR, "summarize", rows)[0]
     for stage in ("extract", "select", "rewrite", "rerank", "check"):
-        yield f"`esr {stage}`", timed(ESR, stage, rows, "-o", rows := folder / f"{stage}.jsonl")[0]
+        yield f"`esr {stage}`", cost(ESR, stage, rows, "-o", rows := folder / f"{stage}.jsonl")[0]
 
 
 def main(shared):
@@ -44,8 +44,8 @@ def main(shared):
         for texts in sizes.values():
             with tempfile.TemporaryDirectory() as folder:
                 column = dict(commands(texts, Path(folder)))
-            column["Python"] = seconds(list, pipeline.run(texts))
-            column["HTTP"] = seconds(post, client, "api/summarize", [{"text": text} for text in texts])
+            column["Python"] = timed(list, pipeline.run(texts))[1]
+            column["HTTP"] = timed(post, client, "api/summarize", [{"text": text} for text in texts])[1]
             columns.append(column)
     header = [f"{name} ({sum(len(text.split()) for text in texts):,} words)" for name, texts in sizes.items()]
     table(["Seconds", *header], [(name, *(f"{column[name]:.2f}" for column in columns)) for name in columns[0]])
@@ -53,7 +53,7 @@ def main(shared):
         "esr --help": (ESR, "--help"),
         "import torch, transformers": (sys.executable, "-c", "import torch, transformers"),
     }
-    table(["Command", "Seconds"], [(f"`{name}`", f"{timed(*command)[0]:.2f}") for name, command in others.items()])
+    table(["Command", "Seconds"], [(f"`{name}`", f"{cost(*command)[0]:.2f}") for name, command in others.items()])
 
 
 if __name__ == "__main__":
