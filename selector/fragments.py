@@ -6,8 +6,10 @@ from itertools import pairwise
 from esr.extraction import WHOLE_SENTENCE
 from esr.record import Fact, Record
 from esr.text.draft import Draft
-from esr.text.lexicon import COORDINATORS, MONTHS, OPEN_ENDINGS, PREPOSITIONS, SPEECH, WEEKDAYS, word_set
+from esr.text.lexicon import MONTHS, OPEN_ENDINGS, PREPOSITIONS, SPEECH, WEEKDAYS, word_set
 from esr.text.terms import count_words, words
+
+from .cuts import ADJUNCTS, is_badly_cut
 
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
 _SUBORDINATOR = re.compile(rf"{_CONCESSION.pattern}|\b(?:as|when)\s+$", re.IGNORECASE)
@@ -17,12 +19,6 @@ _RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
 _NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
 _OPEN_RANGE = re.compile(r"\b(?:rang|var[iy])\w* from\b(?!.* to )")
 _END_OF_RANGE = re.compile(r"\bto\b")
-# These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
-_ADJUNCTS = (COORDINATORS | WEEKDAYS) | word_set(
-    "after before when while whilst because since until although though so following despite amid during ahead "
-    "according in at near across outside throughout last this next yesterday today tonight earlier later "
-    "recently including"
-)
 _UNFINISHED = OPEN_ENDINGS | word_set("what how why who which")
 _SHORTEST_ARTICLE = 70
 
@@ -45,7 +41,9 @@ class Fragments:
     def is_broken(self, draft: Draft) -> bool:
         starts = [fact.subject.own_spans[0][0] for fact in draft.facts if fact.subject.spans]
         mid_word = bool(starts) and _HYPHENED.match(self._record.text, min(starts)) is not None
-        return mid_word or self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
+        if mid_word or (self._is_strict and is_badly_cut(self._record, draft)):
+            return True
+        return self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
 
     def _lacks_subject(self, draft: Draft) -> bool:
         """In running prose, a sentence with no subject is a misreading, unless it asks or instructs."""
@@ -91,7 +89,7 @@ class Fragments:
             return True
         if word == "so" and not then:  # "Lee hopes so."
             return True
-        if word in _ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
+        if word in ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
             return False
         after_participle = following.string.endswith("ing", 0, following.start()) and word not in PREPOSITIONS
         return self._is_strict or not fact.object.text or after_participle

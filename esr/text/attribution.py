@@ -23,12 +23,16 @@ _ARGUING = verb_forms(
     "claim allege argue assert insist contend maintain warn suggest predict forecast estimate complain promise "
     "vow think/thought believe"
 )
+# What police "had said" or "initially said" has usually been corrected since.
+_OUTDATED = word_set("had initially originally previously")
 _SUPERLATIVE = re.compile(r"(?:saf|bigg|larg|fast|cheap|great|strong|fin|clean|health|easi|hard|smart)i?est")
 _ON_RECORD = verb_forms("announce confirm") | {"reported", "reports"}
 _SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement its companies firms")
 _SELF = re.compile(r"its?(?: .*)?|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
 _FIRM = re.compile(r"the (?:\S+ ){0,3}(?:lender|\w*maker|giant|retailer|carrier|airline|insurer|miner|chain) said")
 _REPORTS = word_set("report reports")
+# These have a capital only because they open the sentence.
+_NO_NAMES = word_set("according earlier early initial previous other recent several unconfirmed news press new later")
 _ANONYMOUS = word_set(
     "source sources people person familiar anonymous anonymity unnamed rumor rumors rumour "
     "rumours newspaper media critics opponents some prosecutors prosecutor lawsuit lawyer lawyers attorney"
@@ -62,14 +66,16 @@ def _is_own_act(fact: Fact, qualifier: Qualifier) -> bool:
 
 def _is_anonymous(qualifier: Qualifier) -> bool:
     tag = set(words(qualifier.text))
-    outlet = len(names(qualifier.text) - _REPORTS - {"according"}) > 0 and tag.isdisjoint(("media", "local"))
+    outlet = bool(names(qualifier.text) - _REPORTS - _NO_NAMES) and tag.isdisjoint(("media", "local"))
     return bool(tag & _ANONYMOUS) or (bool(tag & _REPORTS) and not outlet)
 
 
 def is_contested(fact: Fact, qualifier: Qualifier) -> bool:
     """Whether this is an accusation, opinion, forecast, rumour, anonymous report or disputed claim."""
     tag, stated = set(words(qualifier.text)), set(words(fact.statement))
-    if tag & _ARGUING or _is_anonymous(qualifier) or stated & _JUDGMENTS or any(map(_SUPERLATIVE.fullmatch, stated)):
+    if tag & (_ARGUING | _OUTDATED) or _is_anonymous(qualifier):
+        return True
+    if stated & _JUDGMENTS or any(map(_SUPERLATIVE.fullmatch, stated)):
         return True
     if _is_own_act(fact, qualifier):
         return bool(stated & NEGATIONS and stated & _ACCUSATIONS)

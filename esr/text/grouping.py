@@ -82,10 +82,14 @@ class Group:
     def facts(self) -> list[Fact]:
         return sorted((shape.fact for shape in self.shapes), key=lambda fact: fact.id)
 
+    @property
+    def stated(self) -> set[int]:
+        """The offsets of the facts' words, and of their qualifiers in this sentence."""
+        return self.words | offsets(span for shape in self.shapes for q in shape.frames for span in q.own_spans)
+
     def absorb(self, shape: Shape) -> bool:
         """Add a fact if the sentence stays grammatical and says no more than its facts do."""
-        framed = offsets(span for known in self.shapes for q in known.frames for span in q.own_spans)
-        new = {offset for offset in shape.words - self.words - framed if self.text[offset].isalnum()}
+        new = {offset for offset in shape.words - self.stated if self.text[offset].isalnum()}
         if not shape.words or (new and (self.main.literal or not self._attach(shape, min(new), max(new) + 1))):
             return False
         if not self.main.literal:

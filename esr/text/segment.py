@@ -15,6 +15,7 @@ from esr.text.terms import BROKEN_WORD
 # "(CNN) -- " or "LONDON, England (Reuters) - ", which open a news story without being part of it.
 DATELINE = re.compile(
     r"(?:[A-Z][\w.,' -]{0,40})?\((?:[A-Z][\w.]*\s?){1,3}\)\s*(?:--|[-–—])\s*|\([A-Z]{2,5}\)\s*(?=[A-Z\"“])"
+    r"|(?:[A-Z][\w.,'-]* ){1,4}\([A-Z]{2,5}\)(?=[A-Z\"“])"
     r"|[A-Z]{4,}(?: [A-Z]{2,}){0,2}(?:, [A-Z][\w. ]{1,20}){0,2} ?(?:--|[–—]|- )\s*(?=[A-Z\"“])"
 )
 

@@ -93,7 +93,7 @@ class _Wording:
 
     def _kept(self) -> set[int]:
         """The words to state, and the marks of each quotation that they hold whole without being only that."""
-        kept = self.group.words | offsets(span for frame in self.frames for span in frame.own_spans)
+        kept = self.group.stated
         low, high = self.main.sentence
         for start, end in quoted_spans(self.text[low:high]):
             quotation = set(range(low + start, low + end))

@@ -80,7 +80,9 @@ class _Finder:
             yield clause
         for verb in clause.verbs:
             for child in tree.children(verb):
-                if child in followers:
+                if child in followers and self._goes_on_reporting(verb, child):
+                    yield from self._complement(clause, child)
+                elif child in followers:
                     yield from self.walk(self._coordinated(clause, child))
                 elif child not in frames and child not in clause.verbs:
                     yield from self._dependent(clause, child)
@@ -103,6 +105,17 @@ class _Finder:
         if is_negative(tree, head) and any(not is_finite(tree, m) and not tree.children(m, "nsubj") for m in members):
             return []
         return members
+
+    def _goes_on_reporting(self, verb: int, follower: int) -> bool:
+        """In "said he was a pilot, his aunt was ill and ...", the aunt is part of what he said."""
+        tree = self.tree
+        return (
+            tree[verb].lower in SPEECH
+            and tree[follower].lower not in SPEECH
+            and any(verb < c < follower for c in tree.children(verb, "ccomp"))
+            and bool(tree.children(follower, "nsubj"))
+            and all(tree[c].lower == "that" for c in tree.children(follower, "cc", "mark")[-1:])
+        )
 
     def _coordinated(self, first: Clause, head: int) -> Clause:
         tree = self.tree

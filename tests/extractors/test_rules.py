@@ -47,6 +47,9 @@ QUALIFIED = {
     "Ann: Who pays?\nLeo: I will pay the bill.": "(Leo; will pay; the bill) [speaker: Leo]",
     "The word is that Bo is leaving.": "(Bo; is leaving; ) [stance: The word is that]",
     "Staff will end the strike, should the port agree.": "(Staff; will end; the strike) [condition: should the port agree]",
+    "The father said he was a trainee pilot, ill relatives needed costly treatment and he was stuck in a jail.": (
+        "(ill relatives; needed; costly treatment) [attribution: The father said]"
+    ),
     "The ward will close. That is false.": "(The ward; will close; ) [comment: That is false.]",
     "Here is a common myth. Bats are blind.": "(Bats; are; blind) [comment: Here is a common myth.]",
 }

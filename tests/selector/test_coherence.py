@@ -34,6 +34,13 @@ def faults(record, facts):
         ("Wright resigned.", "resigned", False),
         ("Wright left, and a judge ruled that Wright lied.", "; ruled;", True),
         ("Prices rose as we moved away from coal.", "(we; moved", True),
+        ("A boy was rushed to hospital but died.", "to; hospital)", True),
+        ("A boy was rushed to hospital and recovered.", "to; hospital)", False),
+        ("Rebels found a safer source of income: gold.", "income)", True),
+        ("Bo Ek and his wife take part in the race.", "(Bo Ek; take", True),
+        ("The best time to sell is in May, when most owners sell.", "(most owners; sell", True),
+        ("Bo Ek, 44, a nurse from Leeds, won the race.", "; won; the race", False),
+        ("Bo Ek drove to York and won the race.", "; won; the race", False),
     ],
 )
 def test_a_sentence_on_its_own(pipeline, sentence, piece, faulty):

@@ -1,0 +1,74 @@
+"""Whether the words that a draft leaves out of its sentence come away cleanly.
+
+Facts come from a parser, which errs. Punctuation and linking words are a second witness: a stretch that they set off
+can go, and any other may be what the rest depends on, as in "is [20 per cent] owned by".
+"""
+
+import re
+from itertools import pairwise
+
+from esr.record import Record
+from esr.text.draft import Draft
+from esr.text.lexicon import COORDINATORS, MONTHS, PREPOSITIONS, RELATIVE_PRONOUNS, SPEECH, WEEKDAYS, word_set
+from esr.text.segment import unmarked
+from esr.text.terms import words
+
+# These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
+ADJUNCTS = (COORDINATORS | WEEKDAYS) | word_set(
+    "after before when while whilst because since until although though so following despite amid during ahead "
+    "according in at near across outside throughout last this next yesterday today tonight earlier later "
+    "recently including"
+)
+_LINKS = (COORDINATORS | RELATIVE_PRONOUNS) | word_set(
+    "then also however meanwhile though so because after while since as although whereas"
+)
+_TIMES = WEEKDAYS | MONTHS | word_set("on in this last yesterday today earlier week month year morning evening night")
+_LEADS_ON = (COORDINATORS | SPEECH) | word_set("that so because after while whereas")
+_DEPENDS = word_set("where when which who whose whom while because although though and or")
+_MARK = r"(?:[,;:()\[\]–—]|\s-|-\s|--)"
+_OPENS, _CLOSES = re.compile(rf"[\s\"”’']*{_MARK}"), re.compile(rf"(?:{_MARK}|[.!?])[\s\"“”‘’']*$")
+_ANNOUNCES = re.compile(r"\s*:|[\s,–—-]*(?:but|yet)\b")
+_SHORT_OPENING = 4
+
+
+def is_badly_cut(record: Record, draft: Draft) -> bool:
+    if not draft.spans:
+        return False
+    text = record.text
+    start, end = unmarked(text, record.sentence_span(draft.sentence))
+    openings = {a for fact in draft.facts for a, _ in (*fact.subject.own_spans[:1], *fact.relation.spans)}
+    tags = {q.own_spans[0][0] for fact in draft.facts for q in fact.qualifiers if q.kind == "attribution" and q.spans}
+    subjects = [fact.subject.own_spans for fact in draft.facts if fact.subject.spans]
+    for (_, before), (after, _) in pairwise(draft.spans):
+        gap = text[before:after]
+        if any(own[-1][1] == before for own in subjects) and gap.startswith(" and "):
+            return True  # "He [and his wife] take part"
+        if not (_ends_well(gap) if after in tags else _is_set_off(gap, after in openings)):
+            return True
+    return not _opens_well(text[start : draft.spans[0][0]], draft) or not _ends_well(text[draft.spans[-1][1] : end])
+
+
+def _is_set_off(gap: str, before_clause: bool) -> bool:
+    """Whether a gap is an aside, a date, an adverbial up to a comma, or the first of two coordinated clauses."""
+    items = words(gap)
+    if _LINKS.issuperset(items) or _TIMES.issuperset(items):
+        return True
+    if _CLOSES.search(gap):
+        return bool(_OPENS.match(gap)) or (items[0] in ADJUNCTS - {"last", "this", "next"})
+    return before_clause and (items[-1] in COORDINATORS or (bool(_OPENS.match(gap)) and items[-1] in _LINKS))
+
+
+def _opens_well(gap: str, draft: Draft) -> bool:
+    """Not "[There is much that] we could teach", nor "[He failed] when playing"."""
+    if not (items := words(gap)):
+        return True
+    if len(items) > 1 and not _DEPENDS.isdisjoint(words(draft.text)[:1]):
+        return False
+    adverbial = len(items) <= _SHORT_OPENING and (len(items) == 1 or items[0] in PREPOSITIONS | ADJUNCTS)
+    reported = items[-1] != "that" or not SPEECH.isdisjoint(items)
+    return adverbial or bool(_CLOSES.search(gap)) or (items[-1] in _LEADS_ON and reported)
+
+
+def _ends_well(rest: str) -> bool:
+    """What follows a colon or a "but" is the point: "She was rushed to hospital [but died the next day]"."""
+    return not (words(rest) and _ANNOUNCES.match(rest))
