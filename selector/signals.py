@@ -3,14 +3,16 @@
 import math
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 
 from esr.record import Fact, Record
+from esr.text.rouge import tokens
 from esr.text.terms import content_stems
 
 from .centrality import ARTICLE_SIZE, sums_up
 from .words import WordIndex
 
-WORD_FEATURES = 7
+WORD_FEATURES = 9
 FACT_FEATURES = 14
 _LEAD_SENTENCES = 3
 # The model learned from articles. A longer text is described to it as one of this size, so its end can compete.
@@ -21,6 +23,26 @@ _MIDDLE = 12
 @lru_cache(maxsize=50_000)
 def _stems(word: str) -> frozenset[str]:
     return frozenset(content_stems(word))
+
+
+@lru_cache(maxsize=50_000)
+def _spelling(word: str) -> tuple[str, ...]:
+    return tuple(tokens(word))
+
+
+def _phrase_counts(words: list[str]) -> Counter[int]:
+    """For each word, how often the text has it beside one of its neighbours. "Of the" is no phrase."""
+    spelled = [position for position, word in enumerate(words) if _spelling(word)]
+    phrases = {
+        (a, b): (_spelling(words[a]), _spelling(words[b]))
+        for a, b in pairwise(spelled)
+        if _stems(words[a]) or _stems(words[b])
+    }
+    counts, most = Counter(phrases.values()), Counter[int]()
+    for positions, phrase in phrases.items():
+        for position in positions:
+            most[position] = max(most[position], counts[phrase])
+    return most
 
 
 class Signals:
@@ -38,6 +60,9 @@ class Signals:
             p: math.log(max(1.0, scale * max((counts[stem] for stem in word), default=1)))
             for p, word in self._stems.items()
         }
+        self._phrases = {p: math.log(max(1.0, scale * count)) for p, count in _phrase_counts(index.words).items()}
+        # A title or a caption is never quoted, but it tells what its writer took for the point.
+        self._displayed = {stem for p, word in enumerate(index.words) if p not in self._stems for stem in _stems(word)}
         self.words: dict[int, list[float]] = {}
         for sentences in documents:
             self._describe(sentences)
@@ -58,6 +83,8 @@ class Signals:
                     1 / (1 + place),
                     size,
                     centrality,
+                    self._phrases.get(p, 0.0),
+                    float(not self._displayed.isdisjoint(stems[p])),
                 ]
                 seen |= stems[p]
 

@@ -34,14 +34,16 @@ def head(
     overlap = 2 * used[:, :1] / (sizes[:, :1] + used[:, 1:2])
     hidden = linear("pooled", pooled) + linear("fact_features", fact_features)
     hidden = hidden + linear("density", 4 * used / sizes) + linear("overlap", 4 * overlap)
-    return linear("chosen", hidden.clip(0))[:, 0], word_logits[:, 0]
+    return linear("chosen", hidden.clip(0)), word_logits[:, 0]
 
 
 class SpanSelector(DomainLength):
     def __init__(self, folder: Path, runtime: Runtime) -> None:
         self._encoder = Encoder.trained(folder, "selector", runtime)
         super().__init__(self._encoder.settings)
-        self._windows = WindowMaker(self._encoder.subwords)
+        # A folder has the window and the word features that it was trained with.
+        self._windows = WindowMaker(self._encoder.subwords, self._encoder.settings.get("window", 256))
+        self._word_features = self._encoder.head["word_features.weight"].shape[1]
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         scores = [[0.0] * len(record.facts or []) for record in records]
@@ -50,9 +52,9 @@ class SpanSelector(DomainLength):
             window, row = windows[position]
             members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)
             members[*window.members] = 1
-            inputs = states[window.starts], window.word_features, window.fact_features
+            inputs = states[window.starts], window.word_features[:, : self._word_features], window.fact_features
             logits, _ = head(self._encoder.linear, sigmoid, members.__matmul__, *inputs)
-            for number, score in zip(window.facts, sigmoid(logits).tolist()):
+            for number, score in zip(window.facts, sigmoid(logits[:, 0]).tolist()):
                 row[number] = score
         return scores
 

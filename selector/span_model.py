@@ -28,7 +28,7 @@ _WORD_WIDTH, _FACT_WIDTH = 128, 256
 @dataclass
 class _Labelled:
     window: Window
-    facts: list[bool]
+    facts: list[tuple[float, float]]
     words: list[float]
 
     @property
@@ -48,15 +48,17 @@ class SpanModel(Adapted):
                 "fact_features": Linear(FACT_FEATURES, _FACT_WIDTH),
                 "density": Linear(POOLS, _FACT_WIDTH),
                 "overlap": Linear(1, _FACT_WIDTH),
-                "chosen": Linear(_FACT_WIDTH, 1),
+                "chosen": Linear(_FACT_WIDTH, 2),
             }
         )
+        torch.nn.init.zeros_(self.head["word_features"].weight)  # type: ignore[arg-type]
         self._windows = WindowMaker(Subwords(hub.fetch(options.base)))
 
     def examples(self, record: Record, labels: list[bool]) -> Iterator[_Labelled]:
-        used = _used_words(record)
+        index = WordIndex(record)
+        used, targets = _used_words(record, index), list(zip(map(float, labels), _shares(record, index, labels)))
         for window in self._windows(record):
-            yield _Labelled(window, [labels[number] for number in window.facts], [used[p] for p in window.words])
+            yield _Labelled(window, [targets[number] for number in window.facts], [used[p] for p in window.words])
 
     def loss(self, batch: list[_Labelled]) -> torch.Tensor:
         """The head reads all the windows' words as one row, and all their facts as one list."""
@@ -77,13 +79,20 @@ class SpanModel(Adapted):
             joined(window.fact_features for window in windows),
         )
         chosen, used = joined(example.facts for example in batch), joined(example.words for example in batch)
-        return _entropy(facts, chosen.float()) + _entropy(words, used.float())
+        return 2 * _entropy(facts, chosen.float()) + _entropy(words, used.float())
 
 
-def _used_words(record: Record) -> list[float]:
+def _shares(record: Record, index: WordIndex, labels: list[bool]) -> list[float]:
+    """How much of each fact the positive ones say. A near twin of a positive fact is no negative."""
+    words = [index.of(fact) for fact in record.facts or []]
+    said = {position for own, label in zip(words, labels) if label for position in own}
+    return [len(own & said) / max(1, len(own)) for own in words]
+
+
+def _used_words(record: Record, index: WordIndex) -> list[float]:
     """For each word, half a point if the reference has it, and half if it has it with the same neighbour."""
     reference = rouge.Profile(" ".join(references(record)))
-    words = [rouge.tokens(word) or [""] for word in WordIndex(record).words]
+    words = [rouge.tokens(word) or [""] for word in index.words]
     used = []
     for before, word, after in zip([[""], *words], words, [*words[1:], [""]]):
         paired = (before[-1], word[0]) in reference.bigrams or (word[-1], after[0]) in reference.bigrams

@@ -26,6 +26,7 @@ from . import pair, span
 from .calibrate import calibrate
 from .labels import greedy_labels, threshold_labels
 from .span_model import SpanModel
+from .windows import WINDOW_TOKENS
 
 _CALIBRATED = 50
 _LABELLERS: dict[str, Callable[[Record], list[bool]]] = {"greedy": greedy_labels, "threshold": threshold_labels}
@@ -77,7 +78,8 @@ def train(
     examples = examples_of(records, wanted)
     figures = {"training facts": total, "positive facts, %": 100 * positive / total}
     figures |= fit(model, lambda rng: examples, model.loss, examples_of(validation, held_out))
-    manifest = Manifest(stage="selector", name=kind, base=options.base, settings={"labels": labels})
+    settings = {"labels": labels, **({"window": WINDOW_TOKENS} if kind == "span" else {})}
+    manifest = Manifest(stage="selector", name=kind, base=options.base, settings=settings)
     write_manifest(options.output, manifest)
     load = span.load if kind == "span" else pair.load
     selector = load(str(options.output), runtime)

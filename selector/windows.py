@@ -17,7 +17,7 @@ from esr.text.terms import is_shouted
 from .signals import Signals
 from .words import WordIndex
 
-WINDOW_TOKENS = 256
+WINDOW_TOKENS = 500
 POOLS = 6
 _PIECES_PER_WORD = 8
 
@@ -46,8 +46,8 @@ class _Stretch:
 
 
 class WindowMaker:
-    def __init__(self, subwords: Subwords) -> None:
-        self._subwords = subwords
+    def __init__(self, subwords: Subwords, size: int = WINDOW_TOKENS) -> None:
+        self._subwords, self._size = subwords, size
         self._pieces = lru_cache(maxsize=50_000)(
             lambda word: subwords.ids(f" {word}")[:_PIECES_PER_WORD] or subwords.ids("?")
         )
@@ -91,8 +91,8 @@ class WindowMaker:
             pieces = [self._pieces(case(index.words[p])) for p in sentence]
             for position, word in zip(sentence, pieces):
                 # A whole sentence must fit at its start, unless no window could hold it.
-                needed = min(WINDOW_TOKENS // 2, sum(map(len, pieces))) if position == sentence.start else len(word)
-                if len(stretch.ids) + needed > WINDOW_TOKENS:
+                needed = min(self._size // 2, sum(map(len, pieces))) if position == sentence.start else len(word)
+                if len(stretch.ids) + needed > self._size:
                     yield stretch
                     stretch = _Stretch(list(opening))
                 if position not in stretch.places:

@@ -65,7 +65,7 @@ def cli(monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory, article):
-    """A RoBERTa and a BART of one narrow layer, with random weights."""
+    """A RoBERTa, a T5 and a BART of one narrow layer, with random weights."""
     import torch
     import transformers
     from tokenizers import ByteLevelBPETokenizer
@@ -93,6 +93,9 @@ def tiny(tmp_path_factory, article):
                 intermediate_size=64,
                 max_position_embeddings=514,
             )
+        ),
+        "t5": transformers.T5ForConditionalGeneration(
+            transformers.T5Config(vocab_size=len(tokenizer), d_model=32, d_kv=16, d_ff=64, num_layers=1, num_heads=2)
         ),
         "seq2seq": transformers.BartForConditionalGeneration(
             transformers.BartConfig(vocab_size=len(tokenizer), d_model=32, **layers)

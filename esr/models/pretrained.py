@@ -18,7 +18,9 @@ def load_pretrained(folder: Path, architecture: str, **settings: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return getattr(transformers, _CLASSES[architecture]).from_pretrained(
+        is_t5 = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type == "t5"
+        name = "T5EncoderModel" if is_t5 and architecture == "encoder" else _CLASSES[architecture]
+        return getattr(transformers, name).from_pretrained(
             folder, use_safetensors=True, trust_remote_code=False, **settings
         )
     except (OSError, ValueError) as error:

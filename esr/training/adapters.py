@@ -82,7 +82,8 @@ class Adapted(torch.nn.Module):
             if self.head:
                 own = self.head.state_dict()
                 for name, saved in load_file(folder / HEAD).items():
-                    own[name][: len(saved)] = saved  # Rows for labels that are new in this run stay as they began.
+                    # Weights for labels or features that are new in this run stay as they began.
+                    own[name][*map(slice, saved.shape)] = saved
         except (RuntimeError, OSError, KeyError) as error:
             raise ModelError(
                 f"Cannot start from {folder}: its weights are missing or not of this run's kind."

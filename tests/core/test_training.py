@@ -11,7 +11,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from samples import TREEBANK, json_lines, pairs, parse_lines
 
 from esr.models.cache import converted
@@ -63,10 +63,11 @@ def test_a_parser_learns_its_treebank(cli, tiny, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("model", "labels", "weights"), [("span", "threshold", "--lora"), ("pair", "greedy", "--full")]
+    ("model", "base", "labels", "weights"),
+    [("span", "t5", "threshold", "--lora"), ("pair", "encoder", "greedy", "--full")],
 )
-def test_a_selector_learns_its_labels_and_length(cli, tiny, data, tmp_path, model, labels, weights):
-    options = ("--model", model, "--labels", labels, weights, "--base", tiny / "encoder", "--epochs", 80)
+def test_a_selector_learns_its_labels_and_length(cli, tiny, data, tmp_path, model, base, labels, weights):
+    options = ("--model", model, "--labels", labels, weights, "--base", tiny / base, "--epochs", 80)
     found = figures(cli("train-selector", data, "-o", tmp_path / "s", *options, "--rate", 0.005))
     assert (found["training texts"], found["validation texts"]) == (11, 1)
     assert found["validation loss after"] < found["validation loss before"]
@@ -77,6 +78,20 @@ def test_a_selector_learns_its_labels_and_length(cli, tiny, data, tmp_path, mode
     assert best["sold"] > best["slept"]
     assert record["length"]["price"] == found["prose summaries: price"]
     assert f"--labels {labels}" in (tmp_path / "s/README.md").read_text()
+
+
+def test_a_selector_of_the_first_release_scores_and_trains_on(cli, tiny, data, tmp_path):
+    """Its head has one output and seven word features, and its manifest names no window."""
+    old, options = tmp_path / "old", ("--hold-out", 0, "--epochs", 1)
+    assert cli("train-selector", data, "-o", old, "--base", tiny / "encoder", *options).status == 0
+    head, manifest = load_file(old / "head.safetensors"), json.loads((old / "esr.json").read_text())
+    head |= {name: head[name][:1].clone() for name in ("chosen.weight", "chosen.bias")}
+    save_file({**head, "word_features.weight": head["word_features.weight"][:, :7].clone()}, old / "head.safetensors")
+    (old / "esr.json").write_text(json.dumps({**manifest, "settings": {"labels": "greedy"}}))
+    assert cli("train-selector", data, "-o", tmp_path / "new", "--start-from", old, *options).status == 0
+    for folder in (old, tmp_path / "new"):
+        facts = parse_lines(cli("select", data, "--selector", folder).out)[0]["facts"]
+        assert all(0 < fact["score"] < 1 for fact in facts)
 
 
 @pytest.mark.parametrize("options", [("--facts", "selected", "--pairs", "all"), ("--mode", "unpaired")])
