@@ -48,7 +48,8 @@ def calibrate(validation: Sequence[Record], selector: Selector) -> dict[str, Any
         if not own:
             continue
         length = usual
-        if texts and style == "prose":
+        # Among single sentences, a few that were split in two say nothing of an article's length.
+        if texts and 4 * len(texts) >= len(sentences) and style == "prose":
             typical = median(count_words(references(r)[0]) / growth(WordIndex(r).size) for r in texts)
             count = max(1, round(median(len(split_sentences(references(r)[0])) for r in texts)))
             lengths = [replace(usual, words=max(1, round(typical * stretch))) for stretch in _STRETCHES]
