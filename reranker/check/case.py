@@ -47,7 +47,9 @@ class Case:
         """The source's own sentence, or the facts' own draft, needs no further proof."""
         comparison, own = self.comparison, words(self.comparison.text)
         commented = {f.sentence for f in comparison.facts if any(q.kind == "comment" for q in f.qualifiers)}
-        sentences = (comparison.source.sentences[number] for number in {*comparison.sentences} - commented)
+        # A sentence from the middle of a quotation does not say who "I" is.
+        quoted = {f.sentence for f in comparison.given if "i" in own and f.qualifiers}
+        sentences = (comparison.source.sentences[number] for number in {*comparison.sentences} - commented - quoted)
         return own in self._drafts or any(own == [word.folded for word in sentence] for sentence in sentences)
 
     @cached_property

@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from esr.record import Problem
 from esr.text.lexicon import CONDITIONS, FIRST_AND_SECOND_PERSON, HEDGES, NEGATIONS, SPEECH, verb_forms, word_set
+from esr.text.terms import content_stems
 
 from .alignment import Comparison, Word, read_words
 from .negation import is_against
@@ -68,9 +69,12 @@ def questions(comparison: Comparison) -> Iterator[Problem]:
 
 
 def speakers(comparison: Comparison) -> Iterator[Problem]:
-    """In our own summary of a dialogue, "I" needs the speaker's name."""
+    """In our own summary of a dialogue or a quotation, "I" needs the speaker's name."""
     labels = {q.text for fact in comparison.given for q in fact.qualifiers if q.kind == "speaker"}
     if comparison.folded & FIRST_AND_SECOND_PERSON:
         for label in labels:
             if label.lower() not in comparison.text.lower():
                 yield comparison.problem("attribution", f"It is {label} who says this.")
+        tags = [q.text for fact in comparison.given for q in fact.qualifiers if q.kind == "attribution"]
+        if tags and "i" in comparison.folded and not content_stems(" ".join(tags)) & content_stems(comparison.text):
+            yield comparison.problem("attribution", f"It does not say who “I” is: “{tags[0]}”.")

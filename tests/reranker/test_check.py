@@ -105,3 +105,9 @@ def test_a_changed_time_word_and_a_repeated_phrase_are_found(pipeline, summary, 
     record = pipeline().check("The old bridge will reopen before the end of May.", summary)
     assert kind in [problem.kind for problem in record.problems]
     assert record.support < 0.5
+
+
+def test_a_quoted_i_keeps_its_speaker(pipeline):
+    record = pipeline(style="headline").extract('"We lost," Ann Lee replied. "I have two years left on my lease."')
+    next(fact for fact in record.facts if "lease" in fact.statement).pin = True
+    assert "Lee" in pipeline().rerank(record).summary
