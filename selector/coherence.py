@@ -34,6 +34,7 @@ _DESCRIPTION = re.compile(r"The ((?:[a-z\d][\w-]* ?){1,3})")
 _LOOKS_BACK = word_set("incident problem move decision latter same case issue change result comments remarks")
 _DOES_SO = re.compile(r"\b(?:do(?:es|ing|ne)?|did) (?:just that|so|the same)\b")
 _YES_OR_NO = re.compile(r"(?:and |so )?(?:do|does|did|is|are|was|were|has|have|had)\b", re.IGNORECASE)
+_ANSWERS = re.compile(r"(?:[^:\n]{1,40}: )?(?:yes|yeah|yep|no|nope|sorry|sure|but)\b[,. ]", re.IGNORECASE)
 _FULL_NAME = re.compile(r"\b(?!Mrs?\b|Ms\b|Miss\b|Dr\b)[A-Z][a-z]+\s(?=([A-Z][\w'’-]+))")
 _NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
@@ -83,6 +84,8 @@ class Coherence:
         if previous and any(fact.subject.mention and self._mention(fact).lower() in _POINTERS for fact in draft.facts):
             return False
         if (turn := _turn(draft)) is not None:
+            if _ANSWERS.match(self._record.sentence_text(draft.sentence)):
+                return True
             return _is_reply(draft, turn) or (not previous and not (_SINGULAR | _PLURAL).isdisjoint(words(turn)[:1]))
         return reading.leans or _has_loose_noun(draft, known)
 

@@ -59,3 +59,9 @@ def test_a_short_reply_needs_its_question(pipeline):
     record = pipeline().extract("Ann: I moved.\nBo: How long did it take?\nAnn: About a month.")
     _, question, reply = record.facts
     assert [faults(record, facts) for facts in ([question, reply], [reply])] == [0, 1]
+
+
+def test_an_answer_needs_the_turn_before_it(pipeline):
+    record = pipeline().extract("Ann: I moved.\nBo: Is there wifi?\nAnn: Yes, the kitchen has a router.")
+    _, question, *_, answer = record.facts
+    assert [faults(record, facts) for facts in ([question, answer], [answer])] == [0, 1]
