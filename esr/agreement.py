@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from esr.record import Fact, Record
 from esr.text.boilerplate import content_of
-from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, MODALS, MONTHS, NEGATIONS, WEEKDAYS, word_set
+from esr.text.lexicon import CONDITIONS, DENIALS, HEDGES, MODALS, MONTHS, NEGATIONS, PLAIN_SPEECH, WEEKDAYS, word_set
 from esr.text.terms import content_stems, names, numbers, stem, words
 
 T = TypeVar("T")
@@ -35,6 +35,11 @@ def link_echoes(claims: list["Claim"]) -> None:
     for claim in claims:
         others = (other for other in index.near(claim.stems) if other.document != claim.document)
         claim.fact.echoes = sorted({other.fact.sentence for other in others if other.states(claim)})
+    # "Police said that X" is echoed where X is.
+    echoes = {(c.fact.sentence, frozenset(c.stems)): c.fact.echoes for c in claims}
+    for fact in (claim.fact for claim in claims if claim.fact.relation.text in PLAIN_SPEECH):
+        reported = echoes.get((fact.sentence, frozenset(topic_stems(fact.object.text))), [])
+        fact.echoes = sorted({*fact.echoes, *reported})
 
 
 def topic_stems(text: str) -> set[str]:
