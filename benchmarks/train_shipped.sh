@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Make every shipped model from the public data: benchmarks/train_shipped.sh DATA_FOLDER WORK_FOLDER
 # Each model replaces the checkout's own before the next is trained, so install the checkout as editable.
-# On two cores with bfloat16 this takes about two hours. Run it again to resume.
+# On two cores with bfloat16 this takes about three hours. Run it again to resume.
 # The extractors and filters are today's, so the weights will differ a little from those in the package.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -40,22 +40,28 @@ facts reuters_a reuters_headlines/train 1,6000 --style headline
 facts reuters_b reuters_headlines/train 6001,20000 --style headline
 facts cnn_short cnn_short/train 1,1500
 facts cnndm cnndm_cased/train 1,2222
-facts scitldr scitldr/train 1,400
-facts xsum xsum/train 1,200
-facts reddit_tifu reddit_tifu/train 1,150
+facts scitldr scitldr/train 1,1000
+facts xsum xsum/train 1,300
+facts reddit_tifu reddit_tifu/train 1,200
 facts google_validation google_compression/validation 1,500
 facts reuters_validation reuters_headlines/validation 1,500 --style headline
 facts cnndm_validation cnndm_cased/validation 1,200
 head -n 2500 google_headlines.jsonl >google_headlines_a.jsonl
-head -n 800 cnn_short.jsonl >cnn_short_a.jsonl
-tail -n 1700 cnndm.jsonl >cnndm_a.jsonl
+[ -f mail.jsonl ] || gzip -dc data/cnndm/train.jsonl.gz | grep -v cnn | esr extract - -o mail.jsonl
+head -n 1000 cnn_short.jsonl >cnn_short_a.jsonl
+tail -n 2022 cnndm.jsonl >cnndm_a.jsonl
 head -n 700 google.jsonl >google_small.jsonl
 head -n 500 reuters_a.jsonl >reuters_small.jsonl
 head -n 40 cnn_short.jsonl >cnn_small.jsonl
 validation=(--validation google_validation.jsonl --validation reuters_validation.jsonl)
 
-train selector span train-selector "${encoder[@]}" google.jsonl google_headlines_a.jsonl reuters_a.jsonl cnn_short_a.jsonl \
-  cnndm_a.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" --epochs 1 --batch-tokens 1536 --terms "$news"
+train selector span train-selector --base google-t5/t5-small --hold-out 0 --patience 0 google.jsonl google_headlines_a.jsonl \
+  reuters_a.jsonl cnn_short_a.jsonl cnndm_a.jsonl mail.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" \
+  --epochs 1 --rate 3e-3 --batch-tokens 2000 --terms "$news"
+# The shipped selector serves every domain, so it keeps no fitted length.
+sed -i '/summaries: /d' "$checkout/selector/weights/span/README.md"
+python -c 'import json, sys; m = json.load(open(sys.argv[1])); del m["settings"]["lengths"]; json.dump(m, open(sys.argv[1], "w"), indent=2)' \
+  "$checkout/selector/weights/span/esr.json"
 train rewriter bart train-rewriter "${seq2seq[@]}" google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
   cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 --terms "$news"
 
@@ -71,7 +77,7 @@ head -n 700 cnndm.jsonl >cnndm_part.jsonl
 head -n 300 cnn_short.jsonl >cnn_short_part.jsonl
 head -n 1200 reuters_a.jsonl >reuters_part.jsonl
 head -n 400 google.jsonl >google_part.jsonl
-cp xsum.jsonl xsum_part.jsonl
+head -n 200 xsum.jsonl >xsum_part.jsonl
 train reranker entailment train-checker {cnndm,cnn_short,reuters,google,xsum}_part.jsonl \
   --base cross-encoder/nli-MiniLM2-L6-H768 --epochs 1 --hold-out 0.01 --batch-tokens 2000 --rate 4e-4 --terms "$news"
 

@@ -30,9 +30,9 @@ def _spelling(word: str) -> tuple[str, ...]:
     return tuple(tokens(word))
 
 
-def _phrase_counts(words: list[str]) -> Counter[int]:
+def _phrase_counts(words: dict[int, str]) -> Counter[int]:
     """For each word, how often the text has it beside one of its neighbours. "Of the" is no phrase."""
-    spelled = [position for position, word in enumerate(words) if _spelling(word)]
+    spelled = [position for position, word in words.items() if _spelling(word)]
     phrases = {
         (a, b): (_spelling(words[a]), _spelling(words[b]))
         for a, b in pairwise(spelled)
@@ -60,9 +60,13 @@ class Signals:
             p: math.log(max(1.0, scale * max((counts[stem] for stem in word), default=1)))
             for p, word in self._stems.items()
         }
-        self._phrases = {p: math.log(max(1.0, scale * count)) for p, count in _phrase_counts(index.words).items()}
-        # A title or a caption is never quoted, but it tells what its writer took for the point.
-        self._displayed = {stem for p, word in enumerate(index.words) if p not in self._stems for stem in _stems(word)}
+        # Scraped news has captions in its running text, with a detached full stop. They tell what the editor took for
+        # the point. A title or a letter's frame stays unread, so that a text's layout changes no summary.
+        spans = (span for number, span in enumerate(record.sentences or []) if number not in index.content)
+        captions = index.within(span for span in spans if record.text.endswith(" .", *span))
+        self._displayed = {stem for p in captions for stem in _stems(index.words[p])}
+        phrases = _phrase_counts({p: index.words[p] for p in sorted({*self._stems, *captions})})
+        self._phrases = {p: math.log(max(1.0, scale * count)) for p, count in phrases.items()}
         self.words: dict[int, list[float]] = {}
         for sentences in documents:
             self._describe(sentences)

@@ -9,11 +9,14 @@ import numpy as np
 from esr.models.runtime import Encoder, sigmoid
 from esr.protocols import Runtime
 from esr.record import Record
+from esr.text.boilerplate import content_of
 
 from .calibrate import DomainLength
 from .windows import POOLS, WindowMaker
 
 SHIPPED = Path(__file__).parent / "weights" / "span"
+# For prose from several sentences, the weight of a fact's share in the summary against its chance to be picked.
+_SHARE = 0.7
 
 
 def head(
@@ -23,6 +26,7 @@ def head(
 
     A word's logit says whether a summary would use it. That is learned from every word of a reference, which
     teaches far more than a text's few positive facts do, and it gives each fact an expected overlap.
+    A fact has two: whether it is labelled, and how much of it the labelled facts say. An older head has the first.
     `pool` sums rows of words into the facts' pools.
     """
     states, word_features, fact_features = inputs
@@ -47,14 +51,16 @@ class SpanSelector(DomainLength):
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         scores = [[0.0] * len(record.facts or []) for record in records]
-        windows = [(window, row) for record, row in zip(records, scores) for window in self._windows(record)]
-        for position, states in self._encoder.encode([window.ids for window, _ in windows]):
-            window, row = windows[position]
+        weights = [_SHARE * (r.settings.style == "prose" and len(content_of(r)) > 1) for r in records]
+        windows = [(w, row, weight) for r, row, weight in zip(records, scores, weights) for w in self._windows(r)]
+        for position, states in self._encoder.encode([window.ids for window, _, _ in windows]):
+            window, row, weight = windows[position]
             members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)
             members[*window.members] = 1
             inputs = states[window.starts], window.word_features[:, : self._word_features], window.fact_features
             logits, _ = head(self._encoder.linear, sigmoid, members.__matmul__, *inputs)
-            for number, score in zip(window.facts, sigmoid(logits[:, 0]).tolist()):
+            picked, share = sigmoid(logits).T[[0, -1]]
+            for number, score in zip(window.facts, (picked + weight * (share - picked)).tolist()):
                 row[number] = score
         return scores
 
