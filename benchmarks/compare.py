@@ -65,7 +65,9 @@ def plot(points, path):
     for name, (seconds, score) in points.items():
         own = name.startswith("esr")
         axes.scatter(seconds, score, s=60, marker="o" if own else "s", color="#0b5cad" if own else "#777777")
-        axes.annotate(name.replace(", ", ",\n"), (seconds, score), xytext=(7, -2), textcoords="offset points", va="top")
+        place = {"xytext": (0, 8), "va": "bottom"} if own else {"xytext": (0, -8), "va": "top"}
+        label = name.replace(", ", ",\n")
+        axes.annotate(label, (seconds, score), textcoords="offset points", ha="center", fontsize=8, **place)
     axes.set(xscale="log", xlabel=f"Seconds for {TIMED_ARTICLES} articles, whole process", ylabel="ROUGE-1")
     axes.margins(0.22, 0.2)
     axes.spines[["top", "right"]].set_visible(False)
