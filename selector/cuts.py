@@ -11,6 +11,7 @@ from esr.record import Record
 from esr.text.draft import Draft
 from esr.text.lexicon import COORDINATORS, MONTHS, PREPOSITIONS, RELATIVE_PRONOUNS, SPEECH, WEEKDAYS, word_set
 from esr.text.segment import unmarked
+from esr.text.spans import runs
 from esr.text.terms import words
 
 # These open a phrase of time, place or cause, or a new clause: what stands before them is complete.
@@ -32,20 +33,20 @@ _SHORT_OPENING = 4
 
 
 def is_badly_cut(record: Record, draft: Draft) -> bool:
-    if not draft.spans:
+    if not (spans := runs(draft.stated)):
         return False
     text = record.text
     start, end = unmarked(text, record.sentence_span(draft.sentence))
     openings = {a for fact in draft.facts for a, _ in (*fact.subject.own_spans[:1], *fact.relation.spans)}
     tags = {q.own_spans[0][0] for fact in draft.facts for q in fact.qualifiers if q.kind == "attribution" and q.spans}
     subjects = [fact.subject.own_spans for fact in draft.facts if fact.subject.spans]
-    for (_, before), (after, _) in pairwise(draft.spans):
+    for (_, before), (after, _) in pairwise(spans):
         gap = text[before:after]
         if any(own[-1][1] == before for own in subjects) and gap.startswith(" and "):
             return True  # "He [and his wife] take part"
         if not (_ends_well(gap) if after in tags else _is_set_off(gap, after in openings)):
             return True
-    return not _opens_well(text[start : draft.spans[0][0]], draft) or not _ends_well(text[draft.spans[-1][1] : end])
+    return not _opens_well(text[start : spans[0][0]], draft) or not _ends_well(text[spans[-1][1] : end])
 
 
 def _is_set_off(gap: str, before_clause: bool) -> bool:

@@ -9,10 +9,10 @@ import numpy as np
 from esr.models.runtime import Encoder, sigmoid
 from esr.protocols import Runtime
 from esr.record import Record
-from esr.text.boilerplate import content_of
 
 from .calibrate import DomainLength
-from .windows import POOLS, WindowMaker
+from .windows import POOLS, Window, WindowMaker
+from .words import WordIndex
 
 SHIPPED = Path(__file__).parent / "weights" / "span"
 # For prose from several sentences, the weight of a fact's share in the summary against its chance to be picked.
@@ -51,8 +51,11 @@ class SpanSelector(DomainLength):
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         scores = [[0.0] * len(record.facts or []) for record in records]
-        weights = [_SHARE * (r.settings.style == "prose" and len(content_of(r)) > 1) for r in records]
-        windows = [(w, row, weight) for r, row, weight in zip(records, scores, weights) for w in self._windows(r)]
+        windows: list[tuple[Window, list[float], float]] = []
+        for record, row in zip(records, scores):
+            index = WordIndex(record)
+            weight = _SHARE * (record.settings.style == "prose" and len(index.content) > 1)
+            windows += [(window, row, weight) for window in self._windows(record, index)]
         for position, states in self._encoder.encode([window.ids for window, _, _ in windows]):
             window, row, weight = windows[position]
             members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)

@@ -57,7 +57,7 @@ class SpanModel(Adapted):
     def examples(self, record: Record, labels: list[bool]) -> Iterator[_Labelled]:
         index = WordIndex(record)
         used, targets = _used_words(record, index), list(zip(map(float, labels), _shares(record, index, labels)))
-        for window in self._windows(record):
+        for window in self._windows(record, index):
             yield _Labelled(window, [targets[number] for number in window.facts], [used[p] for p in window.words])
 
     def loss(self, batch: list[_Labelled]) -> torch.Tensor:

@@ -52,9 +52,9 @@ class WindowMaker:
             lambda word: subwords.ids(f" {word}")[:_PIECES_PER_WORD] or subwords.ids("?")
         )
 
-    def __call__(self, record: Record) -> list[Window]:
+    def __call__(self, record: Record, index: WordIndex) -> list[Window]:
         """Facts of boilerplate are in no window, and no window crosses a document's edge."""
-        index, facts = WordIndex(record), record.facts or []
+        facts = record.facts or []
         documents = [[index.content[n] for n in numbers] for _, numbers in groupby(index.content, record.document_of)]
         signals = Signals(record, index, documents)
         stretches = [stretch for sentences in documents for stretch in self._cut(signals.style, index, sentences)]

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from esr.record import Candidate, Evidence, Fact, Record, Span
+from esr.record import Candidate, Evidence, Fact, Record
 from esr.text.attribution import brief, needs_attribution
 from esr.text.grouping import Attribution, group
 from esr.text.polish import finish
-from esr.text.spans import runs
 from esr.text.terms import unwrap
 from esr.text.wording import Context, render
 
@@ -29,13 +28,13 @@ _ALSO = re.compile(r"(?<!\bbut) also(?= (?!known|called)\w)")
 class Draft:
     """One sentence of a summary, and the facts that it states. A `reordered` one moves words of the source.
 
-    `spans` are the stretches of its source sentence that it has.
+    `stated` holds the offsets of the source sentence that it has.
     """
 
     text: str
     facts: list[Fact]
     reordered: bool = False
-    spans: list[Span] = field(default_factory=list)
+    stated: set[int] = field(default_factory=set)
 
     @property
     def sentence(self) -> int:
@@ -58,7 +57,7 @@ def drafts(record: Record, facts: Iterable[Fact], attribute: Attribution = needs
                 q for fact in joined.facts for q in fact.qualifiers if record.settings.style == "headline"
             ):
                 text = text.replace(qualifier.text, brief(qualifier.text))
-            made.append(Draft(text, joined.facts, joined.main.displaced, runs(joined.stated)))
+            made.append(Draft(text, joined.facts, joined.main.displaced, joined.stated))
             context.said.append(text)
             context.subject = joined.main.fact.subject.spans
     return made
