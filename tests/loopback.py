@@ -1,7 +1,7 @@
 """A Ray cluster of two nodes that talks to nothing but the loopback address."""
 
 import os
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from unittest import mock
 
@@ -41,3 +41,19 @@ def actors():
         except psutil.Error:
             continue
     return found
+
+
+def freeze_a_busy_actor():
+    """Suspends an actor in the middle of a task and gives it, or None if none is in one. Its title names the task."""
+    for actor in actors():
+        with suppress(psutil.NoSuchProcess):
+            if _is_busy(actor):
+                actor.suspend()
+                if _is_busy(actor):
+                    return actor
+                actor.resume()
+    return None
+
+
+def _is_busy(actor):
+    return "submit" in " ".join(actor.cmdline())

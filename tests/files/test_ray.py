@@ -21,20 +21,28 @@ def address():
         yield started
 
 
+def awaited(find, run):
+    """What `find` gives as soon as it gives anything, or its last answer if the run ends or two minutes pass."""
+    deadline = time.monotonic() + 120
+    while not (found := find()) and run.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return found
+
+
 def test_with_a_worker_killed_every_record_comes_once_and_equals_the_local_result(cli, tmp_path, address):
     rows = [{"text": f"{row['text']} It cost ${n}." * (n != 4)} for n, row in enumerate(pairs() * 40)]
     (tmp_path / "in.jsonl").write_text(json_lines(rows))
     call = [ESR, "summarize", "in.jsonl", *QUICK, "-o", "out.jsonl", "--ray", address]
     with subprocess.Popen(call, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
-        while run.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("*.partial")):
-            time.sleep(0.02)
-        actors = loopback.actors()
-        nodes = {actor.ppid() for actor in actors}
-        busy = [actor for actor in actors if "submit" in " ".join(actor.cmdline())]
-        for actor in busy[:1]:
-            actor.kill()
+        # The frozen worker holds records, so the run cannot end before the other node's worker has started.
+        frozen = awaited(loopback.freeze_a_busy_actor, run)
+        try:
+            on_both_nodes = awaited(lambda: len({actor.ppid() for actor in loopback.actors()}) == 2, run)
+        finally:
+            if frozen:
+                frozen.kill()
         printed, errors = run.communicate(timeout=300)
-    assert (run.returncode, len(nodes), bool(busy), printed) == (1, 2, True, ""), errors
+    assert (run.returncode, bool(frozen), on_both_nodes, printed) == (1, True, True, ""), errors
     local = cli("summarize", tmp_path / "in.jsonl", *QUICK).out.replace(f"{tmp_path}/", "")
     assert (tmp_path / "out.jsonl").read_text() == local
 
