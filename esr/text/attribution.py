@@ -31,8 +31,6 @@ _SPOKESPEOPLE = word_set("company spokesman spokeswoman spokesperson statement i
 _SELF = re.compile(r"its?(?: .*)?|the (?:company|firm|group|bank|\w+maker|airline|retailer)", re.IGNORECASE)
 _FIRM = re.compile(r"the (?:\S+ ){0,3}(?:lender|\w*maker|giant|retailer|carrier|airline|insurer|miner|chain) said")
 _REPORTS = word_set("report reports")
-# These have a capital only because they open the sentence.
-_NO_NAMES = word_set("according earlier early initial previous other recent several unconfirmed news press new later")
 _ANONYMOUS = word_set(
     "source sources people person familiar anonymous anonymity unnamed rumor rumors rumour "
     "rumours newspaper media critics opponents some prosecutors prosecutor lawsuit lawyer lawyers attorney"
@@ -65,8 +63,11 @@ def _is_own_act(fact: Fact, qualifier: Qualifier) -> bool:
 
 
 def _is_anonymous(qualifier: Qualifier) -> bool:
-    tag = set(words(qualifier.text))
-    outlet = bool(names(qualifier.text) - _REPORTS - _NO_NAMES) and tag.isdisjoint(("media", "local"))
+    tag = set(items := words(qualifier.text))
+    # "Reuters reports" opens with a name. In "Earlier reports said", the capital only opens the sentence.
+    opens_with_name = not _REPORTS.isdisjoint(items[-1:]) and "according" not in tag
+    named = names(qualifier.text if opens_with_name else qualifier.text.partition(" ")[2])
+    outlet = bool(named - _REPORTS) and tag.isdisjoint(("media", "local"))
     return bool(tag & _ANONYMOUS) or (bool(tag & _REPORTS) and not outlet)
 
 

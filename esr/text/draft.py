@@ -18,7 +18,8 @@ from esr.text.wording import Context, render
 
 # These tie a sentence to the one before it in the text, which the summary may lack.
 _CONNECTIVE = re.compile(
-    r"^(?:(?:And|But|Yet|Also|However|Meanwhile|Furthermore|Moreover)\b,?|(?:So|Plus|In addition),) (?=\S+ \S)"
+    r"^(?:(?:And|But|Yet|Also|However|Meanwhile|Furthermore|Moreover)\b,?"
+    r"|(?:So|Plus|In addition|Additionally|Further|Anyway|In particular|More particularly|Specifically),) (?=\S+ \S)"
     r"|, (?:though|however)(?=\.?$)"
 )
 _ALSO = re.compile(r"(?<!\bbut) also(?= (?!known|called)\w)")

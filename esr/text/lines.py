@@ -12,7 +12,7 @@ LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 BULLET = re.compile(r"(?:[-*+–—]\s|[•◦▪‣·●]|\(?\d{1,2}[.)]\s|#{1,6}\s|>[> ]*)\s*")
 SPEAKER = re.compile(
     r"(?:\[[\d:/., APM-]{4,24}\] ?|\d\d?:\d\d(?::\d\d)? )?"
-    r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S)"
+    r"((?:[A-Z][\w.'’-]*|#\w+#)(?: [A-Z0-9][\w.'’-]*){0,2}):(?=\s+\S|(?<=[a-z]:)[^\W_])"
 )
 MAIL_HEADER = re.compile(r"(?:From|To|Cc|CC|Bcc|Date|Sent|Subject|Reply-To|Importance|Attachments?):\s")
 GREETING = re.compile(

@@ -11,6 +11,7 @@ _MARK = re.compile(
     r"(?P<opens>“|``|(?<![\w.,!?%])\"(?=\S)|(?<![\w.,!?'’])['‘](?=[A-Za-z]{2}|[AIa]\b|[$£€]|\d(?!\ds))"
     r"(?!(?:re|ve|ll|em)\b))|”|''|(?<=\S)\"(?!\w)|(?<=[\w.,!?%)])['’](?![\w'])"
 )
+_PAIRS = ('""', "''", "“”", "‘’")
 _SIDE = r"(?:(?:far|second|top|bottom) )?(?:left|right|cent(?:re|er)|above|below|inset)"
 _OF_A_PICTURE = re.compile(
     rf" \((?:(?:{_SIDE},? )?pictured[^()]*|{_SIDE}|file (?:photo|picture|image))\)"
@@ -46,6 +47,19 @@ def quoted_spans(sentence: str) -> list[Span]:
         elif single and doubtful is not None and not _is_possessive(mark):
             spans[doubtful], doubtful = mark.end(), None
     return sorted(spans.items())
+
+
+def quotations_in(sentence: str) -> list[tuple[Span, str]]:
+    """Each quotation with its two marks. One may run on from the sentence before, or into the next."""
+    found = [((a, b), sentence[a] + sentence[b - 1]) for a, b in quoted_spans(sentence)]
+    for mark in _MARK.finditer(sentence):
+        pair = next((pair for pair in _PAIRS if mark[0] == pair[0 if mark["opens"] else 1]), None)
+        if pair and not any(a <= mark.start() < b for (a, b), _ in found):
+            if mark["opens"]:
+                found.append(((mark.start(), len(sentence)), pair))
+            elif sentence[mark.start() - 1] in ",.!?":
+                found.append(((0, mark.end()), pair))
+    return found
 
 
 def _is_possessive(mark: re.Match[str]) -> bool:

@@ -23,6 +23,8 @@ DATELINE = re.compile(
 _QUOTES = re.compile(r"[\"“”‘`]|(?<!\w)['’]|['’](?!\w)")
 # So is a bracket that nothing closes soon.
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|[()\[\]]")
+# So are the items' marks in a line, as it would take all that follows the last one for one sentence.
+_ITEM_MARK = re.compile(r"(?<!\S)(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|•)(?=\s)")
 # In cased text, a small letter shows that the stop before it closed "approx." or a scraped line, not a sentence.
 _ABBREVIATED = re.compile(r"(?:\b[A-Za-z]{1,6}| )\.(?=\s+(?!(?:i|we|you|he|she|they|it|but|so|then|please)\b)[a-z]+\b)")
 _CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
@@ -82,6 +84,7 @@ def split_sentences(text: str) -> list[Span]:
 
 def _boundaries(block: str) -> Iterator[int]:
     masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
+    masked = _ITEM_MARK.sub(lambda match: " " * len(match[0]), masked)
     masked = _BRACKETS.sub(lambda match: match[0] if len(match[0]) > 1 else " ", masked)
     is_cased = block[0].isupper() and not SPEAKER.match(block)
     for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:

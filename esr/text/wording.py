@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from esr.record import Part, Qualifier, Span
 from esr.text.grouping import Group
 from esr.text.lexicon import FIRST_AND_SECOND_PERSON, MODALS, PREPOSITIONS, PRONOUNS, word_set
-from esr.text.polish import finish, in_mid_sentence, quoted_spans
+from esr.text.polish import finish, in_mid_sentence, quotations_in, quoted_spans
 from esr.text.spans import offsets, runs
 from esr.text.terms import unwrap, words
 
@@ -47,7 +47,7 @@ class _Wording:
         self.names_speaker = names_speaker
 
     def sentence(self) -> str:
-        sentence = self._literally() if self.main.literal else self._in_order()
+        sentence = self._literally() if self.main.literal else self._quoted(self._in_order())
         outside = {q.text: q for shape in self.group.shapes for q in shape.outside}.values()
         if "quotation" in self.main.marks:
             sentence = '"' + finish(sentence, "prose").strip('"“”') + '"'
@@ -100,6 +100,21 @@ class _Wording:
             if not any(self.text[offset].isalnum() for offset in quotation - kept) and kept - quotation:
                 kept |= quotation
         return kept
+
+    def _quoted(self, sentence: str) -> str:
+        """With marks around a speaker's own words, where the sentence has one piece of a longer quotation."""
+        low, high = self.main.sentence
+        closed, kept = quoted_spans(self.text[low:high]), self._kept()
+        for (start, end), marks in quotations_in(self.text[low:high]):
+            inside = set(range(low + start, low + end))
+            if not (inside & kept) or (inside <= kept and (start, end) in closed):
+                continue
+            piece = self.text[min(inside & kept) : max(inside & kept) + 1].strip(f"{marks},. ")
+            announced = self.text[low : low + start].rstrip().endswith(":")
+            own = rf"[{marks}]?({re.escape(piece)})(,?)[{marks}]?"
+            if (announced or _is_personal(piece)) and 1 < len(words(piece)) < len(words(sentence)):
+                sentence = re.sub(own, rf"{marks[0]}\1\2{marks[1]}", sentence, count=1, flags=re.IGNORECASE)
+        return sentence
 
     def _in_order(self) -> str:
         swaps, pieces, last = sorted(self._swaps().items()), [], None

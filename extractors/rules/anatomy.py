@@ -22,6 +22,7 @@ _FINITE = ("VBD", "VBP", "VBZ", "MD")
 _ARGUMENTS = ("obj", "iobj", "obl", "nmod", "xcomp", "ccomp", "advcl", "advmod", "dep", "appos")
 # An adverbial clause after one of these is asserted; one after "before", "so that" or "as if" is not.
 _ASSERTING = {*word_set("because after when while although though since as whereas where"), "even though", ""}
+_INVERTING = word_set("nor neither little rarely seldom hardly scarcely nowhere")
 _CONNECTIVES = word_set(
     "however meanwhile moreover furthermore nevertheless nonetheless therefore thus so instead indeed "
     "additionally consequently hence anyway besides likewise"
@@ -114,6 +115,8 @@ def add_verbs(tree: Tree, clause: Clause) -> None:
             wanted = tree[adverb].lower not in _CONNECTIVES and tree[adverb].tag != "WRB"
             if wanted and (inside or tree[adverb].lower in ("not", "n't", "never")):
                 group |= tree.subtree(adverb)
+        if (first := min(group)) < min(clause.subject, default=0):  # "Nor did she", "Little did they know"
+            group |= {c for c in tree.children(verb, "cc", "advmod") if c == first - 1 and tree[c].lower in _INVERTING}
         clause.relation |= group
         clause.negative |= is_negative(tree, verb) or tree[verb].lower in DENIALS
         twins = [

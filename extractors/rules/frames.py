@@ -1,5 +1,7 @@
 """What a clause must be read with: who says it, on what condition, under which verb."""
 
+import re
+
 from esr.text.lexicon import CONDITIONS, MODALS, SPEECH, verb_forms, word_set
 from esr.tree import Tree
 
@@ -8,6 +10,10 @@ from .phrases import Words, is_negative, phrase, preposition_text
 
 _CONDITIONAL_PHRASES = {"as long as", "so long as", "in case", "in case of", "subject to", "depending on", "barring"}
 _CONDITIONAL_VERBS = word_set("provided providing assuming supposing depending subject contingent pending barring")
+_SUPPOSING = re.compile(
+    r"at (?:this|that|(?:the )?(?:current|present)) (?:rate|pace)|in (?:that case|th(?:at|is) scenario|theory)"
+    r"|at (?:worst|best)$|on (?:current|present) trends"
+)
 _WHENEVER = word_set("when once until whenever after where")
 _BELIEF = verb_forms("think/thought believe seem appear suppose guess fear hope feel/felt reckon suspect")
 
@@ -32,6 +38,8 @@ def is_condition(tree: Tree, position: int) -> bool:
     ):
         return True
     future = any(tree[c].lower in MODALS for c in tree.children(tree[position].head, "aux"))
+    if future and _SUPPOSING.match(" ".join(opening)):
+        return True
     timeless = future or (tree[tree[position].head].tag in ("VB", "VBP", "VBZ") and marks != "after")
     return (
         tree.relation(position) == "advcl"

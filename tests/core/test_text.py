@@ -23,6 +23,7 @@ def pieces(text, spans):
         ["Fans called it 'a disgrace'", "The club has apologised."],
         ["It shut in May.", "Rain fell on me.", "Bo didn't.", "Fees were £5m.", "Nobody paid."],
         ["It failed (again.", "Nobody knows why."],
+        ["We ask: (1) Who pays?", "(2) Who gains?", "We answer both.", "It is short."],
     ],
 )
 def test_sentences(sentences):
@@ -40,6 +41,8 @@ def test_lines_break_sentences_only_where_they_are_not_wrapped():
 def test_speakers_need_a_dialogue():
     chat = "Ann: Hello. Are you in?\nBo: Yes."
     assert pieces(chat, speakers(chat, split_sentences(chat))) == ["Ann", "Ann", "Bo"]
+    chat = "Ann:8 at mine?\nBo: Yes.\nAt 10:30 I leave."
+    assert pieces(chat, speakers(chat, split_sentences(chat))) == ["Ann", "Bo", "Bo"]
     assert speakers("Warning: it is hot.", [(0, 19)]) == [None]
 
 
