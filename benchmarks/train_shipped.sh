@@ -57,11 +57,7 @@ validation=(--validation google_validation.jsonl --validation reuters_validation
 
 train selector span train-selector --base google-t5/t5-small --hold-out 0 --patience 0 google.jsonl google_headlines_a.jsonl \
   reuters_a.jsonl cnn_short_a.jsonl cnndm_a.jsonl mail.jsonl scitldr.jsonl xsum.jsonl reddit_tifu.jsonl "${validation[@]}" \
-  --epochs 1 --rate 3e-3 --batch-tokens 2000 --terms "$news"
-# The shipped selector serves every domain, so it keeps no fitted length.
-sed -i '/summaries: /d' "$checkout/selector/weights/span/README.md"
-python -c 'import json, sys; m = json.load(open(sys.argv[1])); del m["settings"]["lengths"]; json.dump(m, open(sys.argv[1], "w"), indent=2)' \
-  "$checkout/selector/weights/span/esr.json"
+  --epochs 1 --rate 3e-3 --batch-tokens 2000 --no-fit-length --terms "$news"
 train rewriter bart train-rewriter "${seq2seq[@]}" google.jsonl google_headlines.jsonl reuters_a.jsonl reuters_b.jsonl \
   cnn_short.jsonl cnndm.jsonl "${validation[@]}" --epochs 2 --terms "$news"
 

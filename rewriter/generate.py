@@ -13,7 +13,7 @@ from esr.models.generator import Generator, Hypothesis, Search
 from esr.protocols import Runtime
 from esr.record import Candidate, Fact, Qualifier, Record
 from esr.text.attribution import brief, is_self_evident, must_credit
-from esr.text.boilerplate import content_of
+from esr.text.boilerplate import is_article
 from esr.text.draft import Draft, assemble
 from esr.text.lexicon import SPEECH
 from esr.text.polish import finish, in_mid_sentence, mend
@@ -79,11 +79,11 @@ class TrainedRewriter:
         options: list[dict[tuple[int, ...], _Options]] = [{} for _ in records]
         waiting = []
         for record, own, known in zip(records, choices, options):
-            bans, is_article = Bans(record), record.settings.style == "prose" and len(content_of(record)) > 1
+            bans, article = Bans(record), is_article(record)
             for key, draft in {tuple(draft.ids): draft for choice in own for draft in choice}.items():
-                whole = is_article or record.settings.keep or any(fact.pin for fact in draft.facts)
+                whole = article or record.settings.keep or any(fact.pin for fact in draft.facts)
                 length: Length = "full" if whole else ""
-                if is_article and self._stands(record, draft):
+                if article and self._stands(record, draft):
                     known[key] = [(draft.text, 0.0)]
                 elif ids := self._input(record, draft, bans, length):
                     waiting.append((ids, record, draft, length, known))

@@ -8,7 +8,7 @@ import msgspec
 
 from esr.protocols import Runtime
 from esr.record import Candidate, Record
-from esr.text.boilerplate import content_of
+from esr.text.boilerplate import is_article
 from esr.text.steering import Bans
 from esr.text.terms import count_words, has_phrase, unwrap
 
@@ -67,6 +67,6 @@ class PooledRewriter:
 def _is_free(record: Record) -> bool:
     """Whether the large model may choose what to say. A pin, a kept phrase or a focus needs the chosen facts."""
     settings = record.settings
-    if settings.style == "headline" or len(content_of(record)) < 2 or count_words(record.text) < _LEAST_WORDS:
+    if not is_article(record) or count_words(record.text) < _LEAST_WORDS:
         return False
     return not (settings.focus or settings.keep or any(fact.pin for fact in record.facts or []))

@@ -1,4 +1,4 @@
-"""A domain's summary length and threshold: fitted when a selector is trained, and kept in its folder."""
+"""A summary's length and threshold: a domain's, fitted when a selector is trained, or else read from the scores."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -26,6 +26,8 @@ _STRETCHES = (1.0, 1.2, 1.4)
 # A summary that keeps to a few sentences of its text needs room for them whole.
 _WHOLE_STRETCH = 2.5
 _MOST_TEXTS = 200
+# Without a fitted length: the words allowed for each that the scores expect in a summary, and their bounds.
+_ROOM, _FEWEST_WORDS, _MOST_WORDS = 1.3, 44, 88
 
 
 class DomainLength:
@@ -36,6 +38,16 @@ class DomainLength:
 
     def length(self, record: Record) -> Length | None:
         return self._lengths.get(record.settings.style)
+
+
+def expected_length(record: Record) -> Length:
+    """More words where the selector finds more to say. Each score must be a fact's expected share in a summary."""
+    index, shares = WordIndex(record), dict[int, float]()
+    for fact in record.facts or []:
+        for position in index.of(fact):
+            shares[position] = max(shares.get(position, 0.0), fact.score or 0.0)
+    words = round(_ROOM * sum(shares.values()) / growth(index.size))
+    return replace(LENGTHS["prose"], words=min(_MOST_WORDS, max(_FEWEST_WORDS, words)))
 
 
 def calibrate(validation: Sequence[Record], selector: Selector) -> dict[str, Any]:

@@ -1,25 +1,28 @@
 """Which drafts are no whole sentence, whatever stands around them."""
 
 import re
-from itertools import pairwise
 
 from esr.extraction import WHOLE_SENTENCE
 from esr.record import Fact, Record
 from esr.text.draft import Draft
-from esr.text.lexicon import MONTHS, OPEN_ENDINGS, PREPOSITIONS, SPEECH, WEEKDAYS, word_set
+from esr.text.lexicon import OPEN_ENDINGS, SPEECH, word_set
 from esr.text.terms import count_words, words
 
-from .cuts import ADJUNCTS, is_badly_cut
+from .cuts import is_badly_cut, stops_short
 
 _CONCESSION = re.compile(r"\b(?:although|though|even (?:where|when)|whereas)\s+$", re.IGNORECASE)
-_SUBORDINATOR = re.compile(rf"{_CONCESSION.pattern}|\b(?:as|when)\s+$", re.IGNORECASE)
+_SUBORDINATOR = re.compile(rf"{_CONCESSION.pattern}|\b(?:as|when|while|whilst)\s+$", re.IGNORECASE)
 _HYPHENED = re.compile(r"(?<=\w-)")
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
 _RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
-_NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
-_OPEN_RANGE = re.compile(r"\b(?:rang|var[iy])\w* from\b(?!.* to )")
-_END_OF_RANGE = re.compile(r"\bto\b")
 _UNFINISHED = OPEN_ENDINGS | word_set("what how why who which")
+_ANNOUNCING = word_set("comprising follows following")
+_LONE_MODIFIER = re.compile(r"\ban? \w+(?:-\w+)+(?=\W*$)")
+_SIGNPOST = re.compile(
+    r"(?:Figure|Fig\.|FIG\.|Table|Section|Appendix|Chapter) \d+\w? "
+    r"(?:display|show|present|provide|list|describe|illustrate)s (?!that\b)"
+    r"|Referring (?:now )?to\b|Reference (?:will|is) now\b"
+)
 _SHORTEST_ARTICLE = 70
 
 
@@ -43,6 +46,8 @@ class Fragments:
         mid_word = bool(starts) and _HYPHENED.match(self._record.text, min(starts)) is not None
         if mid_word or (self._is_strict and is_badly_cut(self._record, draft)):
             return True
+        if _SIGNPOST.match(draft.text):
+            return True
         return self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
 
     def _lacks_subject(self, draft: Draft) -> bool:
@@ -59,40 +64,14 @@ class Fragments:
             _UNFINISHED.intersection(ending) and ending != source
         ):
             return True
+        modifier = _LONE_MODIFIER.search(draft.text)  # "signed a one-year[, $5m deal]"
+        if (
+            modifier and f"{modifier[0]}, " in self._record.sentence_text(draft.sentence) and "old" not in ending
+        ) or _ANNOUNCING.intersection(ending):
+            return True
         return all(map(_lacks_a_part, draft.facts)) or any(
-            self._is_cut(f, draft) for f in draft.facts if f.relation.spans
+            stops_short(self._record, f, draft, self._is_strict) for f in draft.facts if f.relation.spans
         )
-
-    def _is_cut(self, fact: Fact, draft: Draft) -> bool:
-        """Whether the source goes on with words that the fact may need, at its end or before a preposition."""
-        text, (_, limit) = self._record.text, self._record.sentence_span(fact.sentence)
-        parts = (fact.relation, fact.object, *(q for q in fact.qualifiers if q.kind == "restriction"))
-        spans = sorted(span for part in parts for span in part.own_spans if span >= fact.relation.spans[0])
-        if _OPEN_RANGE.search(draft.text) and _END_OF_RANGE.search(text, spans[-1][1], limit):
-            return True
-        breaks = [
-            end for (_, end), (a, b) in pairwise(spans) if self._is_strict and text[a:b].split()[0] in PREPOSITIONS
-        ]
-        stated = [span for known in draft.facts for part in known.parts for span in part.own_spans]
-        return any(
-            self._needs(fact, following)
-            for end in (*breaks, spans[-1][1])
-            if (following := _NEXT_WORDS.match(text, end, limit))
-            and not any(start < following.end("word") and end < stop for start, stop in stated)
-        )
-
-    def _needs(self, fact: Fact, following: re.Match[str]) -> bool:
-        word, then = following["word"].lower(), (following["then"] or "").lower()
-        # A past figure without its year would read as today's.
-        undated = word == "in" and then.isdigit() and any(map(str.isdigit, fact.object.text))
-        if following["inside"] or (undated and self._is_strict):
-            return True
-        if word == "so" and not then:  # "Lee hopes so."
-            return True
-        if word in ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
-            return False
-        after_participle = following.string.endswith("ing", 0, following.start()) and word not in PREPOSITIONS
-        return self._is_strict or not fact.object.text or after_participle
 
     def _is_detached(self, draft: Draft) -> bool:
         """Whether it is only a side clause, a comment, an unclaimed quotation, or a clause that described a noun."""

@@ -1,4 +1,4 @@
-"""What moves a fact's score besides the selector: the user's focus, other documents, and a fact's kind."""
+"""What moves a fact's score besides the selector: the user's focus, other documents, a fact's kind and place."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from esr.record import Fact, Record
 from esr.text.terms import content_stems
 
 _ECHO = 0.5
+_LEAD = 0.3
 _OFF_TOPIC = 0.15
 _IN_SENTENCE = 0.3
 _PREAMBLE_WEIGHT = 0.3
@@ -31,6 +32,12 @@ def preferred_scores(record: Record, facts: Sequence[Fact]) -> dict[int, float]:
         weight = (1 + _ECHO * len(fact.echoes)) * (_PREAMBLE_WEIGHT if is_preamble(fact) else 1)
         scores[fact.id] = min(1.0, max(0.0, fact.score or 0.0) * weight)
     return _focused(record, facts, scores) if record.settings.focus else scores
+
+
+def front_loaded(scores: dict[int, float], facts: Sequence[Fact], content: Sequence[int]) -> dict[int, float]:
+    """The scores with a bonus for the opening sentences, which introduce what later ones presume."""
+    weights = {number: 1 + _LEAD / place for place, number in enumerate(content, 1)}
+    return {fact.id: min(1.0, scores[fact.id] * weights.get(fact.sentence, 1)) for fact in facts}
 
 
 def _focused(record: Record, facts: Sequence[Fact], scores: dict[int, float]) -> dict[int, float]:

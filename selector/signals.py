@@ -60,12 +60,8 @@ class Signals:
             p: math.log(max(1.0, scale * max((counts[stem] for stem in word), default=1)))
             for p, word in self._stems.items()
         }
-        # Scraped news has captions in its running text, with a detached full stop. They tell what the editor took for
-        # the point. A title or a letter's frame stays unread, so that a text's layout changes no summary.
-        spans = (span for number, span in enumerate(record.sentences or []) if number not in index.content)
-        captions = index.within(span for span in spans if record.text.endswith(" .", *span))
-        self._displayed = {stem for p in captions for stem in _stems(index.words[p])}
-        phrases = _phrase_counts({p: index.words[p] for p in sorted({*self._stems, *captions})})
+        self._displayed = {stem for p in index.captions for stem in _stems(index.words[p])}
+        phrases = _phrase_counts({p: index.words[p] for p in sorted({*self._stems, *index.captions})})
         self._phrases = {p: math.log(max(1.0, scale * count)) for p, count in phrases.items()}
         self.words: dict[int, list[float]] = {}
         for sentences in documents:

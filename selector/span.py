@@ -8,9 +8,10 @@ import numpy as np
 
 from esr.models.runtime import Encoder, sigmoid
 from esr.protocols import Runtime
-from esr.record import Record
+from esr.record import Length, Record
+from esr.text.boilerplate import is_article
 
-from .calibrate import DomainLength
+from .calibrate import DomainLength, expected_length
 from .windows import POOLS, Window, WindowMaker
 from .words import WordIndex
 
@@ -48,14 +49,18 @@ class SpanSelector(DomainLength):
         # A folder has the window and the word features that it was trained with.
         self._windows = WindowMaker(self._encoder.subwords, self._encoder.settings.get("window", 256))
         self._word_features = self._encoder.head["word_features.weight"].shape[1]
+        self._has_shares = len(self._encoder.head["chosen.bias"]) > 1
+
+    def length(self, record: Record) -> Length | None:
+        fitted = super().length(record)
+        return fitted or (expected_length(record) if self._has_shares and is_article(record) else None)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         scores = [[0.0] * len(record.facts or []) for record in records]
         windows: list[tuple[Window, list[float], float]] = []
         for record, row in zip(records, scores):
-            index = WordIndex(record)
-            weight = _SHARE * (record.settings.style == "prose" and len(index.content) > 1)
-            windows += [(window, row, weight) for window in self._windows(record, index)]
+            weight = _SHARE * is_article(record)
+            windows += [(window, row, weight) for window in self._windows(record, WordIndex(record))]
         for position, states in self._encoder.encode([window.ids for window, _, _ in windows]):
             window, row, weight = windows[position]
             members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)

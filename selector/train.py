@@ -59,6 +59,7 @@ def train(
     labels: Labels,
     options: Training,
     runtime: Runtime,
+    fits_length: bool = True,
 ) -> dict[str, float]:
     """Train on records that have facts and references, and give the figures for the card."""
     wanted, held_out = (map_on_cores(_LABELLERS[labels], some, "Labelling") for some in (records, validation))
@@ -83,11 +84,13 @@ def train(
     write_manifest(options.output, manifest)
     load = span.load if kind == "span" else pair.load
     selector = load(str(options.output), runtime)
-    # A few held-out texts cannot tell a domain's length, so training texts make up the number.
-    manifest.settings["lengths"] = calibrate([*validation, *records[: max(0, _CALIBRATED - len(validation))]], selector)
-    write_manifest(options.output, manifest)
-    for style, length in manifest.settings["lengths"].items():
-        figures |= {f"{style} summaries: {name}": value for name, value in length.items()}
+    if fits_length:
+        # A few held-out texts cannot tell a domain's length, so training texts make up the number.
+        texts = [*validation, *records[: max(0, _CALIBRATED - len(validation))]]
+        manifest.settings["lengths"] = calibrate(texts, selector)
+        write_manifest(options.output, manifest)
+        for style, length in manifest.settings["lengths"].items():
+            figures |= {f"{style} summaries: {name}": value for name, value in length.items()}
     if validation:
         before = load(str(options.start_from) if options.start_from else None, runtime)
         figures |= side_by_side(*(_agreement(own, validation, held_out) for own in (before, selector)))

@@ -27,6 +27,16 @@ class WordIndex:
         record = self._record
         return {n: self.range(unmarked(record.text, record.sentence_span(n))) for n in content_of(record)}
 
+    @cached_property
+    def captions(self) -> set[int]:
+        """The words of the captions that scraped news has in its running text, with a detached full stop.
+
+        They tell what the editor took for the point. A title or a letter's frame stays unread, so that a text's
+        layout changes no summary.
+        """
+        spans = (span for number, span in enumerate(self._record.sentences or []) if number not in self.content)
+        return self.within(span for span in spans if self._record.text.endswith(" .", *span))
+
     @property
     def size(self) -> int:
         return sum(map(len, self.content.values()))

@@ -49,6 +49,7 @@ def train_selector(
     run: Run,
     model: Annotated[SelectorModel, Option(help="span scores a passage at once; pair is the paper's.")] = "span",
     labels: Annotated[Labels | None, Option(help="Default: greedy for span, threshold for pair.")] = None,
+    fit_length: Annotated[bool, Option(help="Keep the references' length. Turn it off for mixed domains.")] = True,
     style: o.StyleOption = None,
 ) -> Figures:
     """Train a selector on texts with reference summaries. Going on from a trained one, ample data gets one epoch."""
@@ -57,7 +58,7 @@ def train_selector(
     if options.start_from and "epochs" in run.defaulted and sum(count_words(r.text) for r in records) > _AMPLE_WORDS:
         options, run.settings["epochs"] = replace(options, epochs=1), 1
     labels = labels or ("greedy" if model == "span" else "threshold")
-    figures = registry.find("trainer", "selector")(records, held_out, model, labels, options, Runtime())
+    figures = registry.find("trainer", "selector")(records, held_out, model, labels, options, Runtime(), fit_length)
     before, after = (Pipeline(selector=s, rewriter="concat") for s in (options.start_from or model, run.output))
     return {**figures, **rouge_change(held_out, before, after)}
 

@@ -83,6 +83,15 @@ def content_of(record: Record) -> list[int]:
     return found
 
 
+def is_article(record: Record) -> bool:
+    """Whether the summary is prose from several sentences, and no headline or compression of one."""
+    return record.settings.style == "prose" and len(content_of(record)) > 1
+
+
+def is_courtesy(sentence: str) -> bool:
+    return bool(_COURTESY.fullmatch(sentence) or GREETING.fullmatch(sentence))
+
+
 class _Page:
     """Each rule takes the sentences that still count as content, and gives those that it finds are not."""
 
@@ -102,7 +111,7 @@ class _Page:
         for number in content:
             body = CHAT_TAG.sub("", self.bodies[number]).strip()
             wordless = not any(character.isalnum() for character in body)
-            if wordless or _NOTICE.search(body) or _COURTESY.fullmatch(body) or GREETING.fullmatch(body):
+            if wordless or _NOTICE.search(body) or is_courtesy(body):
                 yield number
 
     def labelled(self, content: list[int]) -> Iterator[int]:

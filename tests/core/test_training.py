@@ -80,6 +80,12 @@ def test_a_selector_learns_its_labels_and_length(cli, tiny, data, tmp_path, mode
     assert f"--labels {labels}" in (tmp_path / "s/README.md").read_text()
 
 
+def test_a_selector_for_mixed_domains_keeps_no_length(cli, tiny, data, tmp_path):
+    options = ("--base", tiny / "t5", "--epochs", 1, "--no-fit-length")
+    assert "prose summaries: price" not in figures(cli("train-selector", data, "-o", tmp_path / "s", *options))
+    assert "lengths" not in (tmp_path / "s/esr.json").read_text()
+
+
 def test_a_selector_of_the_first_release_scores_and_trains_on(cli, tiny, data, tmp_path):
     """Its head has one output and seven word features, and its manifest names no window."""
     old, options = tmp_path / "old", ("--hold-out", 0, "--epochs", 1)

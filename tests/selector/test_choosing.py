@@ -5,8 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import esr
-from esr_selector.choose import growth
+from esr_selector.calibrate import calibrate, expected_length
+from esr_selector.choose import LENGTHS, growth
+from esr_selector.coverage import Coverage
 from esr_selector.labels import greedy_labels, threshold_labels
+from esr_selector.words import WordIndex
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +39,32 @@ def test_any_scores_give_a_summary_within_the_budget(pipeline, scored, rng, word
     summary = pipeline(words=words, rewriter="concat").rewrite(record).summary
     assert 0 < len(summary.split()) <= words
     assert summary.split()[0] not in ("He", "She", "It", "They")
+
+
+def test_a_word_adds_more_where_the_text_repeats_it_and_less_each_time():
+    coverage = Coverage(WordIndex(esr.Record.new("flood town flood")), dict.fromkeys(range(3), 0.5))
+    first, other = (coverage.added([position], coverage.count([])) for position in (0, 1))
+    second = coverage.added([2], coverage.count([0]))
+    assert 1 > first > other > second > 0
+    assert coverage.added([0, 2], coverage.count([])) == pytest.approx(first + second)
+
+
+def test_the_length_follows_the_scores_within_its_bounds(scored):
+    record, lengths = copy.deepcopy(scored), []
+    for score in (0.0, 0.3, 1.0):
+        for fact in record.facts:
+            fact.score = score
+        lengths.append(expected_length(record).words)
+    assert 44 == lengths[0] < lengths[1] < lengths[2] == 88
+    assert scored.length == expected_length(scored)
+
+
+def test_a_few_split_sentences_set_no_length_for_articles(pipeline):
+    rows = [{"text": f"Ann sold {n} barns on Monday.", "summary": "Ann sold barns."} for n in range(2, 10)]
+    records = list(pipeline().run([*rows, {"text": "Ann sold a barn. Bo left.", "summary": "Ann sold."}], "extract"))
+    selector = pipeline().stages.get("selector")
+    assert calibrate(records, selector)["prose"]["words"] == LENGTHS["prose"].words
+    assert calibrate(records[-2:], selector)["prose"]["words"] < 10
 
 
 def test_a_repeated_sentence_is_said_once(pipeline):

@@ -40,6 +40,13 @@ def faults(record, facts):
         ("Bo Ek and his wife take part in the race.", "(Bo Ek; take", True),
         ("The best time to sell is in May, when most owners sell.", "(most owners; sell", True),
         ("Bo Ek, 44, a nurse from Leeds, won the race.", "; won; the race", False),
+        ("Staff thanked a nurse, who had saved a boy.", "(a nurse; had saved", True),
+        ("While Bo Ek was sleeping, thieves took a van.", "(Bo Ek; was sleeping", True),
+        ("Bo Ek has signed for York on a one-year, prove yourself deal.", "a one-year)", True),
+        ("Inspectors will visit the plant.", "the plant)", True),
+        ("Inspectors will visit the plant in York.", "the plant in York)", False),
+        ("Figure 3 shows overall trends.", "shows", True),
+        ("Figure 3 shows that prices rose.", "(Figure 3; shows", False),
         ("Bo Ek drove to York and won the race.", "; won; the race", False),
     ],
 )
@@ -47,6 +54,12 @@ def test_a_sentence_on_its_own(pipeline, sentence, piece, faulty):
     record = pipeline().extract(OPENING + sentence)
     fact = next(fact for fact in record.facts if fact.sentence == 4 and piece in str(fact))
     assert bool(faults(record, [fact])) == faulty
+
+
+def test_initials_need_their_long_form(pipeline):
+    record = pipeline().extract("Voters chose the Green Transport League (GTL). Rain fell. GTL wants more trams.")
+    first, last = (next(fact for fact in record.facts if word in str(fact)) for word in ("chose", "more trams"))
+    assert [faults(record, facts) for facts in ([first, last], [last])] == [0, 1]
 
 
 def test_a_caption_parts_no_neighbours(pipeline):
