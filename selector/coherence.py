@@ -19,9 +19,9 @@ _PEOPLE = THIRD_PERSON - {"it", "its"}
 _REPEATED = 0.65
 _LONGEST_REPLY = 5
 _OPENING = 3
-_DOES_SO = re.compile(r"\b(?:do(?:es|ing|ne)?|did) (?:just that|so|the same)\b")
+_DOES_SO = re.compile(r"\b(?:do(?:es|ing|ne)?|did) (?:just that|so|the same)\b|\bdo(?:es)? it\W*$")
 _YES_OR_NO = re.compile(r"(?:and |so )?(?:do|does|did|is|are|was|were|has|have|had)\b", re.IGNORECASE)
-_ANSWERS = re.compile(r"(?:yes|yeah|yep|no|nope|sorry|sure|but)\b[,. ]", re.IGNORECASE)
+_ANSWERS = re.compile(r"(?:yes|yeah|yep|no|nope|sorry|sure|but|i agree|me too|exactly)\b[,.! ]", re.IGNORECASE)
 
 
 class Coherence:

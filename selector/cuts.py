@@ -31,6 +31,7 @@ _OPENS, _CLOSES = re.compile(rf"[\s\"”’']*{_MARK}"), re.compile(rf"(?:{_MARK
 _ANNOUNCES = re.compile(r"\s*:|[\s,–—-]*(?:but|yet)\b")
 _NEXT_WORDS = re.compile(r"[\"”’']?(?:\s+|(?P<inside>[-@/]))(?P<word>[\"“‘'$£€]?\w+)(?:\s+(?P<then>\w+))?")
 _OPEN_RANGE = re.compile(r"\b(?:rang|var[iy])\w* from\b(?!.* to )")
+_BARE_GERUND = re.compile(r"\b(?:on|of|in|at|for|from) [a-z]+ing$")  # "We focus on learning [in groups]"
 _END_OF_RANGE = re.compile(r"\bto\b")
 _RELATIVES = word_set("who which")
 _SHORT_OPENING, _REPORTING_REACH = 4, 6
@@ -77,7 +78,9 @@ def _is_set_off(gap: str, before_clause: bool) -> bool:
         return True
     if _CLOSES.search(gap):
         return bool(_OPENS.match(gap)) or (items[0] in _ADJUNCTS - {"last", "this", "next"})
-    return before_clause and (items[-1] in COORDINATORS or (bool(_OPENS.match(gap)) and items[-1] in _LINKS))
+    return before_clause and (
+        items[-1] in COORDINATORS or (bool(_OPENS.match(gap)) and items[-1] in _LINKS - {"where", "when"})
+    )
 
 
 def _opens_well(gap: str, draft: Draft) -> bool:
@@ -120,6 +123,8 @@ def _needs(fact: Fact, following: re.Match[str], strict: bool) -> bool:
     if following["inside"] or (undated and strict):
         return True
     if word == "so" and not then:  # "Lee hopes so."
+        return True
+    if strict and word in PREPOSITIONS and _BARE_GERUND.search(following.string[: following.start()][-30:]):
         return True
     if word in _ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
         return False

@@ -30,6 +30,8 @@ _LOOKS_BACK = word_set("incident problem move decision latter same case issue ch
 _STANDS_IN = re.compile(
     r"The (?:first|second|third|last|former|others?|rest)\b(?= (?:of them |one )?(?:is|was|were|are)\b)"
 )
+_AFTERWARDS = re.compile(r"(?:[\w-]+ ){1,3}(?:later|earlier),|(?:Afterwards?|Since then|By then|Then)\b")
+_SPEAKS = re.compile(r" (?:said|says|added|told)\b")
 _FULL_NAME = re.compile(r"\b(?!(?:Mrs?|Ms|Miss|Dr|The|An|But|And|In|On|At)\b)[A-Z][a-z]+\s(?=([A-Z][\w'’-]+))")
 _NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 _INITIALS = re.compile(r"\b([A-Z][A-Za-z]{0,8}[A-Z])s?\b")
@@ -58,7 +60,7 @@ class Mentions:
         for match in _NAME.finditer(draft.text):
             *given, name = match["name"].split()
             opens = not match.start() and any(fact.subject.text.startswith(name) for fact in draft.facts)
-            is_person = bool(match["title"]) or name in self._people or opens
+            is_person = bool(match["title"]) or name in self._people or opens or _SPEAKS.match(draft.text, match.end())
             if is_person and not given and self._named.get(name, draft.sentence) < draft.sentence:
                 found |= content_stems(name) - content_stems(draft.text[: match.start()])
         for initials in self._spelled.keys() & _INITIALS.findall(draft.text):
@@ -84,7 +86,9 @@ def subject_as_written(record: Record, fact: Fact) -> str:
 def has_loose_pronoun(draft: Draft) -> bool:
     """Whether a pronoun comes before any word that it could stand for."""
     items, named = words(draft.text), names(draft.text) - WEEKDAYS - MONTHS
-    if POINTERS.intersection(items[:1]) or items[-2:-1] in (["he"], ["she"]) or _STANDS_IN.match(draft.text):
+    if POINTERS.intersection(items[:1]) or items[-2:-1] in (["he"], ["she"]):
+        return True
+    if _STANDS_IN.match(draft.text) or _AFTERWARDS.match(draft.text):
         return True
     for place, word in enumerate(items):
         if word in _SINGULAR | _PLURAL:

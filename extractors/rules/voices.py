@@ -19,6 +19,9 @@ def voices(document: Document, sentence: int, offset: int, attributed: bool) -> 
     if not attributed and (quotation := document.quotation_at(offset)):
         edges = (quotation[0], quotation[1] - 1)
         first, last = (max(0, bisect_right(document.sentences, edge, key=lambda span: span[0]) - 1) for edge in edges)
+        quoted = (token for token in document.trees[first].tokens if quotation[0] <= token.start < quotation[1])
+        if first == last and all(token.upos not in ("VERB", "AUX") for token in quoted):
+            return found  # A title or a nickname is nobody's statement.
         place = bisect_left(document.content, first)
         tags = (_tag(document, number) for number in (last, first, *document.content[max(0, place - 1) : place]))
         found.append(next(filter(None, tags), qualifier(text, "quotation", [(quotation[0], quotation[0] + 1)])))

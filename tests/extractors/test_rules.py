@@ -151,3 +151,9 @@ def test_a_huge_sentence_gives_a_bounded_number_of_facts(pipeline, text):
     record = pipeline().extract(text)
     assert len(record.sentences) == 1
     assert 0 < len(record.facts) <= 400
+
+
+def test_a_quoted_title_is_nobodys_statement(pipeline):
+    record = pipeline().extract('Police said they want help. Lee, the star of the series "The Jinx," was charged.')
+    later = [fact for fact in record.facts if fact.sentence == 1]
+    assert any("Jinx" in fact.object.text for fact in later) and not any(fact.qualifiers for fact in later)

@@ -47,6 +47,8 @@ def faults(record, facts):
         ("Inspectors will visit the plant in York.", "the plant in York)", False),
         ("Figure 3 shows overall trends.", "shows", True),
         ("Figure 3 shows that prices rose.", "(Figure 3; shows", False),
+        ("Two days later, a boat will sail to York.", "later", True),
+        ("Students focus on learning in small groups.", "on; learning)", True),
         ("Bo Ek drove to York and won the race.", "; won; the race", False),
     ],
 )
