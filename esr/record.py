@@ -138,7 +138,7 @@ class Candidate(Struct, omit_defaults=True):
 
 
 class Length(Struct, omit_defaults=True):
-    """What a selector trained for a domain asks of the chooser: so many words, each worth at least `price`.
+    """What a selector asks of the chooser: so many words, each worth at least `price`.
 
     With `sentences`, they come from only that many of the text's sentences.
     """
