@@ -3,7 +3,7 @@
     python benchmarks/faithfulness.py SHARED [--half] [--split validation] [--articles N]
 
 The articles are the first of the pool_bart sets, which hold bart-large-cnn's top beam for each. Where that beam
-stops at its length limit, the unfinished sentence is not judged.
+stops at its length limit, the unfinished sentence is not judged. Every alarm on the copied sentences is false.
 """
 
 import argparse
@@ -62,6 +62,9 @@ def summaries(options, judge, kept):
             names = sum(bool(invented(text, summary)) for text, summary in zip(texts, made))
             copied = judged_copies(judge, texts, made)
             yield name, system, rouge(made, references)[0], judge.unsupported_share(texts, made), copied, names, *own
+        leads = ["\n".join(judge.module.sentences(text)[:3]) for text in texts]
+        alarms = judge.unsupported_share(texts, leads), judged_copies(judge, texts, leads)
+        yield name, "first 3 sentences, copied", rouge(leads, references)[0], *alarms, "", "", ""
         yield name, "esr --check off", rouge([r.summary for r in unchecked], references)[0], *[""] * 5
 
 
