@@ -96,10 +96,8 @@ class _Reading:
 
     def __init__(self, draft: Draft, is_broken: bool, presumed: set[str]) -> None:
         self.sentence, self.stems, self.presumed = draft.sentence, content_stems(draft.text), presumed
-        self.is_broken, self.opening = (
-            is_broken or is_courtesy(_turn(draft) or draft.text),
-            words(draft.text)[:_OPENING],
-        )
+        self.is_broken = is_broken or is_courtesy(_turn(draft) or draft.text)
+        self.opening = words(draft.text)[:_OPENING]
         self.leans = _is_elliptical(draft) or has_loose_pronoun(draft)
         tags = (q.text for fact in draft.facts for q in fact.qualifiers if q.kind == "attribution")
         self.tags = {tag.lower() for tag in tags if tag in draft.text and len(words(tag)) > _OPENING}
@@ -107,7 +105,7 @@ class _Reading:
         self.clauses = [(content_stems(f.subject.text), content_stems(f.relation.text)) for f in draft.facts]
 
     def repeats(self, other: "_Reading") -> bool:
-        """Whether two documents' statements of one fact meet, or most words recur, a long source, or a clause."""
+        """Whether the two share a fact of several documents, most words, a long attribution, or a subject and verb."""
         shorter, shared = min(len(self.stems), len(other.stems)), len(self.stems & other.stems)
         if (self.sentence in other.echoes and other.sentence in self.echoes) or (3 < shorter <= shared / _REPEATED):
             return True

@@ -1,4 +1,4 @@
-"""Which drafts are no whole sentence, whatever stands around them."""
+"""Which drafts are no whole statement, whatever stands around them."""
 
 import re
 
@@ -6,7 +6,7 @@ from esr.extraction import WHOLE_SENTENCE
 from esr.record import Fact, Record
 from esr.text.draft import Draft
 from esr.text.lexicon import OPEN_ENDINGS, SPEECH, word_set
-from esr.text.terms import count_words, words
+from esr.text.terms import count_words, unwrap, words
 
 from .cuts import is_badly_cut, stops_short
 
@@ -16,8 +16,8 @@ _HYPHENED = re.compile(r"(?<=\w-)")
 _PARTICIPLE = re.compile(r"\w+ (?:\w+ly )?\w+ing\b")
 _RESTRICTIVE = re.compile(r"\w\s+(?:(?:who|which|that)\s+)?$")
 _UNFINISHED = OPEN_ENDINGS | word_set("what how why who which")
-_ANNOUNCING = word_set("comprising follows following")
-_LONE_MODIFIER = re.compile(r"\ban? \w+(?:-\w+)+(?=\W*$)")
+_ANNOUNCING = re.compile(r"\b(?:comprising|as follows|the following)\W*$")
+_LONE_MODIFIER = re.compile(r"\ban? \w+(?:-\w+)+(?<!-old)(?=\W*$)")
 _SIGNPOST = re.compile(
     r"(?:Figure|Fig\.|FIG\.|Table|Section|Appendix|Chapter) \d+\w? "
     r"(?:display|show|present|provide|list|describe|illustrate)s (?!that\b)"
@@ -44,9 +44,7 @@ class Fragments:
     def is_broken(self, draft: Draft) -> bool:
         starts = [fact.subject.own_spans[0][0] for fact in draft.facts if fact.subject.spans]
         mid_word = bool(starts) and _HYPHENED.match(self._record.text, min(starts)) is not None
-        if mid_word or (self._is_strict and is_badly_cut(self._record, draft)):
-            return True
-        if _SIGNPOST.match(draft.text):
+        if mid_word or _SIGNPOST.match(draft.text) or (self._is_strict and is_badly_cut(self._record, draft)):
             return True
         return self._lacks_subject(draft) or self._breaks_off(draft) or self._is_detached(draft)
 
@@ -64,14 +62,16 @@ class Fragments:
             _UNFINISHED.intersection(ending) and ending != source
         ):
             return True
-        modifier = _LONE_MODIFIER.search(draft.text)  # "signed a one-year[, $5m deal]"
-        if (
-            modifier and f"{modifier[0]}, " in self._record.sentence_text(draft.sentence) and "old" not in ending
-        ) or _ANNOUNCING.intersection(ending):
+        if _ANNOUNCING.search(draft.text) or self._ends_in_a_modifier(draft):
             return True
         return all(map(_lacks_a_part, draft.facts)) or any(
             stops_short(self._record, f, draft, self._is_strict) for f in draft.facts if f.relation.spans
         )
+
+    def _ends_in_a_modifier(self, draft: Draft) -> bool:
+        """ "He signed a one-year[, $5m deal]"."""
+        modifier = _LONE_MODIFIER.search(draft.text)
+        return modifier is not None and f"{modifier[0]}, " in unwrap(self._record.sentence_text(draft.sentence))
 
     def _is_detached(self, draft: Draft) -> bool:
         """Whether it is only a side clause, a comment, an unclaimed quotation, or a clause that described a noun."""

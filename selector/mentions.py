@@ -6,7 +6,7 @@ from itertools import pairwise
 from esr.record import Fact, Record
 from esr.text.draft import Draft
 from esr.text.lexicon import FUNCTION_WORDS, MONTHS, THIRD_PERSON, WEEKDAYS, word_set
-from esr.text.terms import content_stems, names, stem, words
+from esr.text.terms import content_stems, names, stem, unwrap, words
 
 POINTERS = THIRD_PERSON | word_set("this these those that such both neither others which")
 _VAGUE_SUBJECTS = word_set("it this that they")
@@ -35,7 +35,7 @@ _SPEAKS = re.compile(r" (?:said|says|added|told)\b")
 _FULL_NAME = re.compile(r"\b(?!(?:Mrs?|Ms|Miss|Dr|The|An|But|And|In|On|At)\b)[A-Z][a-z]+\s(?=([A-Z][\w'’-]+))")
 _NAME = re.compile(r"\b(?P<title>(?:Mr|Mrs|Ms|Miss|Dr)\.? )?(?P<name>[A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 _INITIALS = re.compile(r"\b([A-Z][A-Za-z]{0,8}[A-Z])s?\b")
-_SPELLED_OUT = re.compile(rf"\b([\w-]+\s+[\w-]+)\s+\({_INITIALS.pattern}\)")
+_SPELLED_OUT = re.compile(rf"\b([\w-]{{1,30}} [\w-]{{1,30}}) \({_INITIALS.pattern}\)")
 _INDEFINITE = re.compile(r"\b[Aa]n?\s+([^,.;:()]{1,50})")
 _DEFINITE = re.compile(r"\b[Tt]he (?=([a-z][\w-]*(?: [\w-]+){0,3}))")
 _SPECIFYING = word_set("of that which who where to for between in on at from with against by over into")
@@ -45,7 +45,7 @@ class Mentions:
     """`content` has the numbers of the sentences that are not boilerplate."""
 
     def __init__(self, record: Record, content: list[int]) -> None:
-        texts = {number: record.sentence_text(number) for number in reversed(content)}
+        texts = {number: unwrap(record.sentence_text(number)) for number in reversed(content)}
         # The first sentence that gives each name after another, and the surnames that extraction has resolved.
         self._named = {name: number for number, text in texts.items() for name in _FULL_NAME.findall(text)}
         self._people = {subject_as_written(record, fact) for fact in record.facts or [] if fact.subject.mention}
@@ -84,7 +84,7 @@ def subject_as_written(record: Record, fact: Fact) -> str:
 
 
 def has_loose_pronoun(draft: Draft) -> bool:
-    """Whether a pronoun comes before any word that it could stand for."""
+    """Whether a pronoun comes before any word that it could stand for. "The last" and "days later" are alike."""
     items, named = words(draft.text), names(draft.text) - WEEKDAYS - MONTHS
     if POINTERS.intersection(items[:1]) or items[-2:-1] in (["he"], ["she"]):
         return True
