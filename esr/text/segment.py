@@ -21,10 +21,10 @@ DATELINE = re.compile(
 
 # Hidden from the splitter, which would keep a quotation of many sentences in one piece.
 _QUOTES = re.compile(r"[\"“”‘`]|(?<!\w)['’]|['’](?!\w)")
-# So is a bracket that nothing closes soon.
-_BRACKETS = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|[()\[\]]")
-# So are the items' marks in a line, as it would take all that follows the last one for one sentence.
-_ITEM_MARK = re.compile(r"(?<!\S)(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|•)(?=\s)")
+# So is a bracket that nothing closes soon, and an item's mark, after which it would take the rest for one sentence.
+_BRACKETS = re.compile(
+    r"(?<!\S)(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|•)(?=\s)|(?P<pair>\([^()]{0,200}\)|\[[^\[\]]{0,200}\])|[()\[\]]"
+)
 # In cased text, a small letter shows that the stop before it closed "approx." or a scraped line, not a sentence.
 _ABBREVIATED = re.compile(r"(?:\b[A-Za-z]{1,6}| )\.(?=\s+(?!(?:i|we|you|he|she|they|it|but|so|then|please)\b)[a-z]+\b)")
 _CLOSERS = re.compile(r"(?:[\"”’')\]]|\s''(?!\w))*")
@@ -84,8 +84,7 @@ def split_sentences(text: str) -> list[Span]:
 
 def _boundaries(block: str) -> Iterator[int]:
     masked = re.sub(r"\s", " ", _QUOTES.sub(" ", block))
-    masked = _ITEM_MARK.sub(lambda match: " " * len(match[0]), masked)
-    masked = _BRACKETS.sub(lambda match: match[0] if len(match[0]) > 1 else " ", masked)
+    masked = _BRACKETS.sub(lambda match: match["pair"] or " " * len(match[0]), masked)
     is_cased = block[0].isupper() and not SPEAKER.match(block)
     for boundary in sentencex.get_sentence_boundaries("en", masked)[:-1]:
         cut = boundary["start_index"] + len(boundary["text"].rstrip())

@@ -23,6 +23,7 @@ def pieces(text, spans):
         ["Fans called it 'a disgrace'", "The club has apologised."],
         ["It shut in May.", "Rain fell on me.", "Bo didn't.", "Fees were £5m.", "Nobody paid."],
         ["It failed (again.", "Nobody knows why."],
+        ["It rose (see Eq. 3) in May.", "We ask: 1) Who pays?", "2) Who gains?", "We answer both.", "It is short."],
         ["We ask: (1) Who pays?", "(2) Who gains?", "We answer both.", "It is short."],
     ],
 )
