@@ -12,6 +12,7 @@ from esr.errors import RecordError
 from esr.protocols import Selector
 from esr.reading import references
 from esr.record import Length, Record
+from esr.text.boilerplate import is_article
 from esr.text.draft import drafts
 from esr.text.rouge import Profile
 from esr.text.segment import split_sentences
@@ -40,9 +41,11 @@ class DomainLength:
         return self._lengths.get(record.settings.style)
 
 
-def expected_length(record: Record) -> Length:
-    """More words where the selector finds more to say. Each score must be a fact's expected share in a summary."""
+def expected_length(record: Record) -> Length | None:
+    """For an article, more words where there is more to say. Each score must be a fact's expected share."""
     index, shares = WordIndex(record), dict[int, float]()
+    if not is_article(record, index.content):
+        return None
     for fact in record.facts or []:
         for position in index.of(fact):
             shares[position] = max(shares.get(position, 0.0), fact.score or 0.0)

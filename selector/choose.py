@@ -119,13 +119,12 @@ class _Choice:
     def _next(self, shortlist: list[Fact]) -> Fact | None:
         current = drafts(self.record, self.chosen)
         said, used = self.worth.said(self.chosen), {fact.sentence for fact in self.chosen}
-        # A long text has so many small facts that the best for each word say nothing: "There was an increase."
-        by_word = self.worth.is_article
+        by_word, in_same_sentence = self.worth.by_word, said._replace(stems=set())
         hungry = not self.chosen or _length(current) < 0.8 * self.target
         gains, cost = [], self.worth.price * (_SENTENCE_COST_BY_WORD if by_word else _SENTENCE_COST)
         for fact in shortlist:
             if fact.sentence in used:
-                gains.append((self.worth.gain(fact, said._replace(stems=set())), fact))
+                gains.append((self.worth.gain(fact, in_same_sentence), fact))
             elif not (self.headline and used) and not self._repeats(fact, said.stems):
                 gains.append((self.worth.gain(fact, said) - cost, fact))
         # Where few facts are worth their price, the least loss would only be the shortest fact.

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Mapping
 
 from esr.text.rouge import tokens
 
-from .words import WordIndex
+from .words import WordIndex, spelling
 
 # How often a summary uses a word, for each unit of worth at its places or for a place in a caption.
-# Fitted to CNN/Daily Mail references.
+# Both were set on CNN/Daily Mail references.
 _USES = 0.8
 _CAPTION_USES = 0.15
 
@@ -22,7 +22,7 @@ class Coverage:
     """`worth` is that of each position that a fact holds. A word's number of uses is taken for a Poisson variable."""
 
     def __init__(self, index: WordIndex, worth: Mapping[int, float]) -> None:
-        self._tokens = {position: tokens(index.words[position]) for position in worth}
+        self._tokens = {position: spelling(index.words[position]) for position in worth}
         self._uses = defaultdict[str, float](float)
         for position, own in self._tokens.items():
             for token in own:

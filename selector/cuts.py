@@ -124,9 +124,10 @@ def _needs(fact: Fact, following: re.Match[str], strict: bool) -> bool:
         return True
     if word == "so" and not then:  # "Lee hopes so."
         return True
-    if strict and word in PREPOSITIONS and _BARE_GERUND.search(following.string[: following.start()][-30:]):
+    end = following.start()
+    if strict and word in PREPOSITIONS and _BARE_GERUND.search(following.string, max(0, end - 30), end):
         return True
     if word in _ADJUNCTS or (word == "on" and (then in WEEKDAYS | MONTHS or then[:1].isdigit())):
         return False
-    after_participle = following.string.endswith("ing", 0, following.start()) and word not in PREPOSITIONS
+    after_participle = following.string.endswith("ing", 0, end) and word not in PREPOSITIONS
     return strict or not fact.object.text or after_participle

@@ -6,11 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from esr.record import Fact, Record
-from esr.text.rouge import tokens
 from esr.text.terms import content_stems
 
 from .centrality import ARTICLE_SIZE, sums_up
-from .words import WordIndex
+from .words import WordIndex, spelling
 
 WORD_FEATURES = 9
 FACT_FEATURES = 14
@@ -25,16 +24,11 @@ def _stems(word: str) -> frozenset[str]:
     return frozenset(content_stems(word))
 
 
-@lru_cache(maxsize=50_000)
-def _spelling(word: str) -> tuple[str, ...]:
-    return tuple(tokens(word))
-
-
 def _phrase_counts(words: dict[int, str]) -> Counter[int]:
     """For each word, how often the text has it beside one of its neighbours. "Of the" is no phrase."""
-    spelled = [position for position, word in words.items() if _spelling(word)]
+    spelled = [position for position, word in words.items() if spelling(word)]
     phrases = {
-        (a, b): (_spelling(words[a]), _spelling(words[b]))
+        (a, b): (spelling(words[a]), spelling(words[b]))
         for a, b in pairwise(spelled)
         if _stems(words[a]) or _stems(words[b])
     }

@@ -52,15 +52,15 @@ class SpanSelector(DomainLength):
         self._has_shares = len(self._encoder.head["chosen.bias"]) > 1
 
     def length(self, record: Record) -> Length | None:
-        fitted = super().length(record)
-        return fitted or (expected_length(record) if self._has_shares and is_article(record) else None)
+        return super().length(record) or (expected_length(record) if self._has_shares else None)
 
     def score(self, records: Sequence[Record]) -> list[list[float]]:
         scores = [[0.0] * len(record.facts or []) for record in records]
         windows: list[tuple[Window, list[float], float]] = []
         for record, row in zip(records, scores):
-            weight = _SHARE * is_article(record)
-            windows += [(window, row, weight) for window in self._windows(record, WordIndex(record))]
+            index = WordIndex(record)
+            weight = _SHARE * is_article(record, index.content)
+            windows += [(window, row, weight) for window in self._windows(record, index)]
         for position, states in self._encoder.encode([window.ids for window, _, _ in windows]):
             window, row, weight = windows[position]
             members = np.zeros((POOLS * len(window.facts), len(window.words)), np.float32)

@@ -3,14 +3,21 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from esr.record import Fact, Record, Span
 from esr.text.attribution import needs_attribution
 from esr.text.boilerplate import content_of
+from esr.text.rouge import tokens
 from esr.text.segment import unmarked
 
 _WORD = re.compile(r"\S+")
+
+
+@lru_cache(maxsize=50_000)
+def spelling(word: str) -> tuple[str, ...]:
+    """A word as ROUGE sees it."""
+    return tuple(tokens(word))
 
 
 class WordIndex:

@@ -37,12 +37,13 @@ class Worth:
 
     def __init__(self, record: Record, index: WordIndex, facts: list[Fact], target: int, price: float) -> None:
         self._index, settings, broad = index, record.settings, breadth(record, index)
-        self.is_article = bool(target) and not broad
+        # A long text has so many small facts that the best for each word say nothing: "There was an increase."
+        self.by_word = bool(target) and not broad
         self.words = {fact.id: index.of(fact) for fact in facts}
         self.scores = preferred_scores(record, facts)
         if broad and not settings.focus:
             self.scores = centred(self.scores, facts, index, broad)
-        elif self.is_article and not settings.focus:
+        elif self.by_word and not settings.focus:
             self.scores = front_loaded(self.scores, facts, list(index.content))
         self._worth = defaultdict[int, float](float)
         for number, score in self.scores.items():
@@ -52,7 +53,8 @@ class Worth:
                 self._worth[position] = max(known, score) if target else known + score - known * score
         # A longer summary has to use its key words again.
         self._repeated_word = _REPEATED_WORD + (1 - _REPEATED_WORD) * broad
-        self._coverage, self._coverage_weight = Coverage(index, self._worth), _COVERAGE * (1 - broad) * bool(target)
+        self._coverage_weight = _COVERAGE * (1 - broad) * bool(target)
+        self._coverage = Coverage(index, self._worth if self._coverage_weight else {})
         ranked = sorted(self._worth.values(), reverse=True)
         at_target = ranked[min(target, len(ranked)) - 1] if ranked and target else 1.0
         self.price = min(price, 0.9 * at_target)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from itertools import groupby
 
 from esr.record import Record, Span
@@ -83,9 +83,9 @@ def content_of(record: Record) -> list[int]:
     return found
 
 
-def is_article(record: Record) -> bool:
-    """Whether the summary is prose from several sentences, and no headline or compression of one."""
-    return record.settings.style == "prose" and len(content_of(record)) > 1
+def is_article(record: Record, content: Sized | None = None) -> bool:
+    """Whether the summary is prose from several sentences. A caller that has found the `content` passes it."""
+    return record.settings.style == "prose" and len(content_of(record) if content is None else content) > 1
 
 
 def is_courtesy(sentence: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from esr.record import Part, Qualifier, Span
 from esr.text.grouping import Group
@@ -91,6 +92,7 @@ class _Wording:
             swaps[match.span(1)] = _THIRD_PERSON[verb]
         return verb in _THIRD_PERSON or verb in _UNINFLECTED or (verb.endswith("ed") and verb != "need")
 
+    @cached_property
     def _kept(self) -> set[int]:
         """The words to state, and the marks of each quotation that they hold whole without being only that."""
         kept = self.group.stated
@@ -104,13 +106,13 @@ class _Wording:
     def _quoted(self, sentence: str) -> str:
         """With marks around a speaker's own words, where the sentence has one piece of a longer quotation."""
         low, high = self.main.sentence
-        closed, kept = quoted_spans(self.text[low:high]), self._kept()
-        for (start, end), marks in quotations_in(self.text[low:high]):
+        source, kept = self.text[low:high], self._kept
+        for (start, end), marks in quotations_in(source):
             inside = set(range(low + start, low + end))
-            if not (inside & kept) or (inside <= kept and (start, end) in closed):
+            if not (inside & kept) or (inside <= kept and (start, end) in quoted_spans(source)):
                 continue
             piece = self.text[min(inside & kept) : max(inside & kept) + 1].strip(f"{marks},. ")
-            announced = self.text[low : low + start].rstrip().endswith(":")
+            announced = source[:start].rstrip().endswith(":")
             own = rf"[{marks}]?({re.escape(piece)})(,?)[{marks}]?"
             if (announced or _is_personal(piece)) and 1 < len(words(piece)) < len(words(sentence)):
                 sentence = re.sub(own, rf"{marks[0]}\1\2{marks[1]}", sentence, count=1, flags=re.IGNORECASE)
@@ -119,7 +121,7 @@ class _Wording:
     def _in_order(self) -> str:
         swaps, pieces, last = sorted(self._swaps().items()), [], None
         tags = {q.own_spans[-1][1]: q for q in self.frames if q.kind in _TAGS}
-        for start, end in runs(self._kept()):
+        for start, end in runs(self._kept):
             if last is not None:
                 pieces.append(self._joint(last, start, tags.get(last) if last <= min(self.group.words) else None))
             for (low, high), name in swaps:
